@@ -17,6 +17,7 @@ import { nestLogger } from '../runtime/log.js';
 import { Runtime } from '../runtime/runtime.js';
 import { Connections, SWEEP_MS } from './connections.js';
 import { parseJsonBodies } from './json.js';
+import { serveInLockstep } from './lockstep.js';
 import { serveOpenApi } from './openapi.js';
 import { ProblemFilter } from './problem.js';
 import { guardRoutes } from './route-guard.js';
@@ -58,6 +59,7 @@ export async function createHttpApp(root: DynamicModule, log: Log): Promise<Http
   await allowWebGames(server, app.get(AccessSettings).corsOrigins);
   guardRoutes(server, app.get(Gate), connections, runtime);
   measureRequests(server, app.get(Metrics));
+  serveInLockstep(server);
   serveOpenApi(app);
   await app.init();
   await serveConsole(server);
