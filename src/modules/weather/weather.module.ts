@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { JsonReportFormat } from './adapters/http/json-report-format.js';
 import { WeatherController } from './adapters/http/weather.controller.js';
 import { LruLocalCache } from './adapters/lru-local-cache.js';
 import { PrometheusWeatherMeter } from './adapters/prometheus-weather-meter.js';
@@ -10,6 +11,7 @@ import { WeatherSettings } from './adapters/weather-settings.js';
 import {
   CallLedger,
   LocalCache,
+  ReportFormat,
   SharedCache,
   WeatherMeter,
   WeatherPolicy,
@@ -30,6 +32,7 @@ const PROVIDERS = { openweather: OpenWeatherProvider, 'open-meteo': OpenMeteoPro
     WeatherSettings,
     { provide: WeatherPolicy, useExisting: WeatherSettings },
     { provide: LocalCache, useClass: LruLocalCache },
+    { provide: ReportFormat, useClass: JsonReportFormat },
     { provide: SharedCache, useClass: RedisSharedCache },
     { provide: CallLedger, useClass: RedisCallLedger },
     { provide: WeatherMeter, useClass: PrometheusWeatherMeter },

@@ -112,7 +112,7 @@ test('gives every Redis key an expiry', async () => {
   await rig.settled();
   const keys = await rig.stack.redis.keys('rostrum:weather:*');
   expect(new Set(keys.map((key) => key.split(':')[3]))).toEqual(
-    new Set(['report', 'place', 'calls', 'pause']),
+    new Set(['rendered', 'place', 'calls', 'pause']),
   );
   for (const key of keys) expect(await rig.stack.redis.callOnKey('TTL', key)).not.toBe(-1);
 });
@@ -159,7 +159,7 @@ test('answers before it writes to Redis, and finishes the write on shutdown', as
   await rig.stack.redis.call('CLIENT', 'PAUSE', 10_000, 'WRITE');
   release();
   expect(tierOf(await reply)).toBe('miss');
-  expect(await rig.stack.redis.keys('*}:report:*brest')).toEqual([]);
+  expect(await rig.stack.redis.keys('*}:rendered:*brest')).toEqual([]);
   const exit = leaving.stop();
   // Long enough for a node that did not wait to be gone, and its held write with it.
   await Promise.race([exit, new Promise((resolve) => setTimeout(resolve, 250))]);

@@ -8,7 +8,7 @@ import { repeat } from '../../../platform/runtime/repeat.js';
 import type { LocalCache } from '../application/ports.js';
 import type { Pause } from '../domain/faults.js';
 import type { Entry } from '../domain/freshness.js';
-import type { Place, Report } from '../domain/report.js';
+import type { Place, RenderedReport } from '../domain/report.js';
 import { WeatherSettings } from './weather-settings.js';
 
 const IDLE_MS = MINUTE_MS;
@@ -17,7 +17,7 @@ const MAX_PAUSES = 1000;
 
 @Injectable()
 export class LruLocalCache implements LocalCache {
-  readonly reports: LRUCache<string, Entry<Report>>;
+  readonly reports: LRUCache<string, Entry<RenderedReport>>;
   readonly places: LRUCache<string, Entry<Place | null>>;
   readonly pauses = new LRUCache<string, Pause>({ max: MAX_PAUSES });
 

@@ -1,6 +1,6 @@
 import type { Pause } from '../domain/faults.js';
 import type { Entry } from '../domain/freshness.js';
-import type { Observation, Place, Report } from '../domain/report.js';
+import type { Observation, Place, RenderedReport, Report } from '../domain/report.js';
 import type { Units } from '../domain/units.js';
 
 export abstract class WeatherPolicy {
@@ -20,6 +20,12 @@ export abstract class WeatherProvider {
   abstract observe(place: Place, units: Units, lang: string): Promise<Observation>;
 }
 
+/** Gives a report the form in which callers get it. */
+export abstract class ReportFormat {
+  abstract render(report: Report): RenderedReport;
+  abstract markStale(report: RenderedReport): RenderedReport;
+}
+
 export interface Recent<Value> {
   get(key: string): Value | undefined;
   set(key: string, value: Value): void;
@@ -27,7 +33,7 @@ export interface Recent<Value> {
 
 /** What this node remembers. Each part is bounded. */
 export abstract class LocalCache {
-  abstract readonly reports: Recent<Entry<Report>>;
+  abstract readonly reports: Recent<Entry<RenderedReport>>;
   abstract readonly places: Recent<Entry<Place | null>>;
   abstract readonly pauses: Recent<Pause>;
 }

@@ -6,13 +6,19 @@ import { SECOND_MS } from '../../../kernel/time.js';
 import { noProvider } from '../domain/faults.js';
 import { type Entry, ifFresh, lastKnown, placeEntry, reportEntry } from '../domain/freshness.js';
 import { baseLanguage, cityNameOf, placeKey, reportKey, type WeatherQuery } from '../domain/query.js';
-import { namedIn, type Place, type Report } from '../domain/report.js';
-import { LocalCache, SharedCache, WeatherMeter, WeatherPolicy, WeatherProvider } from './ports.js';
+import { namedIn, type Place, type RenderedReport, type Report } from '../domain/report.js';
+import {
+  LocalCache,
+  ReportFormat,
+  SharedCache,
+  WeatherMeter,
+  WeatherPolicy,
+  WeatherProvider,
+} from './ports.js';
 import { SharedFetcher, type Sourced, type Tier } from './shared-fetcher.js';
 
 export interface Answer {
-  /** The same object for as long as this node serves it. */
-  readonly report: Report;
+  readonly text: string;
   readonly tier: Tier;
   readonly ageSeconds: number;
   /** The age at which to ask again. */
@@ -22,13 +28,14 @@ export interface Answer {
 /** Weather from this node's memory, else from the shared cache, else from the provider. A memory hit is no promise. */
 @Injectable()
 export class Weather {
-  private readonly loads = new SingleFlight<Sourced<Report>>();
+  private readonly loads = new SingleFlight<Sourced<RenderedReport>>();
 
   constructor(
     private readonly local: LocalCache,
     private readonly shared: SharedCache,
     private readonly fetcher: SharedFetcher,
     private readonly provider: WeatherProvider,
+    private readonly format: ReportFormat,
     private readonly policy: WeatherPolicy,
     private readonly meter: WeatherMeter,
     private readonly clock: Clock,
@@ -53,8 +60,8 @@ export class Weather {
     return entry && this.answer({ entry, tier: entry.value.isStale ? 'stale' : 'memory' }, now);
   }
 
-  private async peek(key: string, query: WeatherQuery): Promise<Sourced<Report>> {
-    const stored = await this.shared.read<Report>(key);
+  private async peek(key: string, query: WeatherQuery): Promise<Sourced<RenderedReport>> {
+    const stored = await this.shared.read<RenderedReport>(key);
     const now = this.clock.now();
     const entry = ifFresh(stored, now);
     if (entry) return this.remember(key, { entry, tier: 'redis' });
@@ -62,8 +69,8 @@ export class Weather {
     return { entry: { value, fetchedAt: now, freshUntil: now, keptUntil: now }, tier: 'miss' };
   }
 
-  private async load(key: string, query: WeatherQuery): Promise<Sourced<Report>> {
-    const stored = await this.shared.read<Report>(key);
+  private async load(key: string, query: WeatherQuery): Promise<Sourced<RenderedReport>> {
+    const stored = await this.shared.read<RenderedReport>(key);
     const fresh = ifFresh(stored, this.clock.now());
     if (fresh) return this.remember(key, { entry: fresh, tier: 'redis' });
     try {
@@ -71,11 +78,14 @@ export class Weather {
     } catch (error) {
       const entry = lastKnown([stored, this.local.reports.get(key)], this.clock.now());
       if (!entry || !(error instanceof AppError)) throw error;
-      return this.remember(key, { entry, tier: 'stale' });
+      return this.remember(key, {
+        entry: { ...entry, value: this.format.markStale(entry.value) },
+        tier: 'stale',
+      });
     }
   }
 
-  private async fetch(key: string, query: WeatherQuery): Promise<Sourced<Report>> {
+  private async fetch(key: string, query: WeatherQuery): Promise<Sourced<RenderedReport>> {
     const { entry, tier } = await this.locate(query);
     if (!entry.value) return { entry: { ...entry, value: this.reportOf(query, null) }, tier };
     const place = namedIn(baseLanguage(query.lang), entry.value);
@@ -96,19 +106,19 @@ export class Weather {
     return located;
   }
 
-  private remember(key: string, sourced: Sourced<Report>): Sourced<Report> {
+  private remember(key: string, sourced: Sourced<RenderedReport>): Sourced<RenderedReport> {
     this.local.reports.set(key, sourced.entry);
     return sourced;
   }
 
-  private reportOf({ units }: WeatherQuery, found: Report['found']): Report {
-    return { found, units, isStale: false, attribution: this.provider.attribution };
+  private reportOf({ units }: WeatherQuery, found: Report['found']): RenderedReport {
+    return this.format.render({ found, units, attribution: this.provider.attribution });
   }
 
-  private answer({ entry, tier }: Sourced<Report>, now = this.clock.now()): Answer {
+  private answer({ entry, tier }: Sourced<RenderedReport>, now = this.clock.now()): Answer {
     this.meter.countAnswer(tier);
     return {
-      report: entry.value,
+      text: entry.value.text,
       tier,
       ageSeconds: ageAt(now, entry),
       maxAgeSeconds: ageAt(entry.freshUntil, entry),

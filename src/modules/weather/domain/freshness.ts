@@ -1,5 +1,5 @@
 import { MINUTE_MS, SECOND_MS } from '../../../kernel/time.js';
-import type { Place, Report } from './report.js';
+import type { Place, RenderedReport } from './report.js';
 
 const REPORT_FRESH_MS = 10 * MINUTE_MS;
 const PLACE_FRESH_MS = 30 * 24 * 60 * MINUTE_MS;
@@ -16,7 +16,7 @@ export interface Entry<Value> {
   readonly keptUntil: number;
 }
 
-export function reportEntry(report: Report, now: number, staleMs: number): Entry<Report> {
+export function reportEntry(report: RenderedReport, now: number, staleMs: number): Entry<RenderedReport> {
   const freshUntil = now + REPORT_FRESH_MS;
   return { value: report, fetchedAt: now, freshUntil, keptUntil: freshUntil + staleMs };
 }
@@ -30,12 +30,14 @@ export function ifFresh<Value>(entry: Entry<Value> | undefined, now: number): En
   return entry && now < entry.freshUntil ? entry : undefined;
 }
 
-/** The newest report still kept, marked stale and good for a few seconds, so that an outage is served from memory. */
-export function lastKnown(copies: (Entry<Report> | undefined)[], now: number): Entry<Report> | undefined {
+/** The newest report still kept, made good for a few seconds, so that an outage is served from memory. */
+export function lastKnown<Value>(
+  copies: (Entry<Value> | undefined)[],
+  now: number,
+): Entry<Value> | undefined {
   const [newest] = copies
-    .filter((copy): copy is Entry<Report> => copy !== undefined && now < copy.keptUntil)
+    .filter((copy): copy is Entry<Value> => copy !== undefined && now < copy.keptUntil)
     .sort((a, b) => b.fetchedAt - a.fetchedAt);
   if (!newest) return undefined;
-  const freshUntil = Math.min(now + STALE_RECHECK_MS, newest.keptUntil);
-  return { ...newest, value: { ...newest.value, isStale: true }, freshUntil };
+  return { ...newest, freshUntil: Math.min(now + STALE_RECHECK_MS, newest.keptUntil) };
 }

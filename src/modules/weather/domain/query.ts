@@ -14,7 +14,7 @@ export function cityNameOf({ city }: WeatherQuery): string {
 }
 
 export function reportKey({ city, units, lang }: WeatherQuery): string {
-  return `report:${units}:${lang}:${fold(city)}`;
+  return `rendered:${units}:${lang}:${fold(city)}`;
 }
 
 export function placeKey({ city, lang }: WeatherQuery, dependsOnLanguage: boolean): string {

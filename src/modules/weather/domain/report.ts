@@ -38,8 +38,13 @@ export interface Report {
   /** Null for a city that is unknown, or not cached. */
   readonly found: { readonly place: Place; readonly observation: Observation } | null;
   readonly units: Units;
-  readonly isStale: boolean;
   readonly attribution: string;
+}
+
+/** What the caches hold, so that a hit in any of them has nothing left to render. */
+export interface RenderedReport {
+  readonly text: string;
+  readonly isStale: boolean;
 }
 
 export function namedIn(language: string, { localNames, ...place }: Place): Place {

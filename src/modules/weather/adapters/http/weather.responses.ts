@@ -119,12 +119,12 @@ export class WeatherReport {
   attribution!: string;
 }
 
-export function toWeatherReport({ found, units, isStale, attribution }: Report): WeatherReport {
+export function toWeatherReport({ found, units, attribution }: Report): WeatherReport {
   return {
     city: found && toCity(found.place, found.observation),
     list: found ? [toReading(found.observation)] : [],
     units,
-    stale: isStale,
+    stale: false,
     attribution,
   };
 }
