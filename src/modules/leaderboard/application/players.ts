@@ -45,6 +45,15 @@ export class Players {
     return standing;
   }
 
+  async find(playerId: string): Promise<Entry | undefined> {
+    const { standings } = await this.reader.lookup({
+      board: GLOBAL_BOARD,
+      playerIds: [playerId],
+      detail: 'entry',
+    });
+    return standings.get(playerId)?.entry;
+  }
+
   /** Ids with no profile are absent. */
   async findMany(playerIds: readonly string[]): Promise<Map<string, Entry>> {
     const { standings } = await this.reader.lookup({ board: GLOBAL_BOARD, playerIds, detail: 'entry' });

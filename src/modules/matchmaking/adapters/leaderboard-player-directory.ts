@@ -1,12 +1,16 @@
 import { Injectable } from '@nestjs/common';
 import { Players } from '../../leaderboard/index.js';
-import type { PlayerDirectory } from '../application/ports.js';
+import type { Player, PlayerDirectory } from '../application/ports.js';
 
 @Injectable()
 export class LeaderboardPlayerDirectory implements PlayerDirectory {
   constructor(private readonly players: Players) {}
 
-  findMany(ids: readonly string[]): ReturnType<PlayerDirectory['findMany']> {
+  find(id: string): Promise<Player | undefined> {
+    return this.players.find(id);
+  }
+
+  findMany(ids: readonly string[]): Promise<ReadonlyMap<string, Player>> {
     return this.players.findMany(ids);
   }
 }

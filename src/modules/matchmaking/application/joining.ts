@@ -15,8 +15,6 @@ export type JoinResult =
   | { readonly status: 'seated'; readonly competition: Competition }
   | { readonly status: 'waiting'; readonly queue: string; readonly deadline: number };
 
-type JoinRequest = Pick<Ticket, 'playerId' | 'queue' | 'joinedAt'>;
-
 interface Admission extends Plan {
   /** Each player's ticket, new or old, or that they had a seat already. */
   readonly entries: Map<string, Ticket | 'seated'>;
@@ -30,7 +28,7 @@ const WIDE_SEARCHES_PER_BATCH = 4;
 
 @Injectable()
 export class Joining {
-  private readonly joins = new Batcher<JoinRequest, JoinResult>({
+  private readonly joins = new Batcher<Ticket, JoinResult>({
     name: 'joins',
     run: (requests, { handOver }) => this.joinAll(requests, handOver),
   });
@@ -47,9 +45,14 @@ export class Joining {
     private readonly clock: Clock,
   ) {}
 
-  join(caller: Caller, playerId: string, queue: string = DEFAULT_QUEUE): Promise<JoinResult> {
+  async join(caller: Caller, playerId: string, queue: string = DEFAULT_QUEUE): Promise<JoinResult> {
     assertActsAs(caller, playerId);
-    return this.joins.submit({ playerId, queue, joinedAt: this.clock.now() });
+    const joinedAt = this.clock.now();
+    // Before the batch, so that the lobby is not left idle while Redis answers.
+    const player = await this.players.find(playerId);
+    if (player?.isBanned) throw playerBanned(playerId);
+    const { level, country } = player ?? NEWCOMER;
+    return this.joins.submit({ playerId, queue, level, country, joinedAt });
   }
 
   cancel(caller: Caller, playerId: string): Promise<void> {
@@ -57,15 +60,9 @@ export class Joining {
     return this.cancellations.submit(playerId);
   }
 
-  private async joinAll(requests: JoinRequest[], handOver: () => void): Promise<(JoinResult | AppError)[]> {
-    const profiles = await this.players.findMany(requests.map(({ playerId }) => playerId));
+  private async joinAll(requests: Ticket[], handOver: () => void): Promise<(JoinResult | AppError)[]> {
     const tickets = new Map<string, Ticket>();
-    for (const { playerId, queue, joinedAt } of requests) {
-      const profile = profiles.get(playerId);
-      if (profile?.isBanned || tickets.has(playerId)) continue;
-      const { level, country } = profile ?? NEWCOMER;
-      tickets.set(playerId, { playerId, queue, level, country, joinedAt });
-    }
+    for (const ticket of requests) if (!tickets.has(ticket.playerId)) tickets.set(ticket.playerId, ticket);
     const { entries, seated } = await this.seating.round(
       (lobby) => this.admit([...tickets.values()], lobby),
       handOver,
@@ -75,8 +72,7 @@ export class Joining {
     );
 
     return requests.map(({ playerId }) => {
-      const entry = entries.get(playerId);
-      if (!entry) return playerBanned(playerId);
+      const entry = entries.get(playerId) as Ticket | 'seated';
       if (entry === 'seated') return alreadySeated();
       const competition = seats.get(playerId);
       if (!competition) return this.waitingWith(entry);
@@ -89,17 +85,13 @@ export class Joining {
     // The wait counts from the request's arrival, restated in the clock that all nodes share.
     const clockOffset = lobby.now - this.clock.now();
     const tickets = arrivals.map((ticket) => ({ ...ticket, joinedAt: ticket.joinedAt + clockOffset }));
-    const entries = await lobby.enter(tickets);
-    const issued = tickets.filter(({ playerId }) => !entries.has(playerId));
-    if (issued.length === 0) return { entries, decisions: [] };
-    for (const ticket of issued) entries.set(ticket.playerId, ticket);
-
-    const { size } = this.policy;
-    const company = await lobby.findCompany(issued, issued.slice(0, WIDE_SEARCHES_PER_BATCH), size - 1);
-    return {
-      entries,
-      decisions: matchFullGroups([...company, ...issued], lobby.now, this.policy.rulesFor(0)),
-    };
+    const [held, company] = await Promise.all([
+      lobby.enter(tickets),
+      lobby.findCompany(tickets, tickets.slice(0, WIDE_SEARCHES_PER_BATCH), this.policy.size - 1),
+    ]);
+    const entries = new Map(tickets.map((ticket) => [ticket.playerId, held.get(ticket.playerId) ?? ticket]));
+    const waiting = [...company, ...entries.values()].filter((entry) => entry !== 'seated');
+    return { entries, decisions: matchFullGroups(waiting, lobby.now, this.policy.rulesFor(0)) };
   }
 
   private waitingWith({ queue, joinedAt }: Ticket): JoinResult {

@@ -7,9 +7,12 @@ import type { Snapshot } from '../domain/snapshot.js';
 import type { Profile, Ticket } from '../domain/ticket.js';
 import type { Overview } from './overview.js';
 
+export type Player = Profile & { readonly isBanned: boolean };
+
 export abstract class PlayerDirectory {
+  abstract find(id: string): Promise<Player | undefined>;
   /** Ids with no profile are absent. */
-  abstract findMany(ids: readonly string[]): Promise<ReadonlyMap<string, Profile & { isBanned: boolean }>>;
+  abstract findMany(ids: readonly string[]): Promise<ReadonlyMap<string, Player>>;
 }
 
 export interface NewCompetition {
@@ -24,7 +27,7 @@ export interface LateSeats {
   readonly tickets: readonly Ticket[];
 }
 
-/** The waiting players, held by one caller at a time. Its changes are all kept or all undone. */
+/** The waiting players, held by one caller at a time. Calls run in the order made, and are all kept or all undone. */
 export interface Lobby {
   /** By the store's clock, which all nodes share. */
   readonly now: number;
