@@ -45,6 +45,14 @@ export class KeyedPostgres {
   }
 }
 
+/**
+ * Joins a batch to a table by the table's key. Given a plain `=`, a plan made while the table is small may walk its
+ * whole index instead, and go on doing so as it grows.
+ */
+export function keyIs(column: string, value: string): Prisma.Sql {
+  return Prisma.raw(`${column} = ANY (ARRAY[${value}])`);
+}
+
 function rawDbOn(connection: pg.Pool | pg.PoolClient): RawDb {
   const send = ([query, ...rest]: Statement): Promise<pg.QueryResult> => {
     const { text, values } = query instanceof Prisma.Sql ? query : Prisma.sql(query, ...rest);

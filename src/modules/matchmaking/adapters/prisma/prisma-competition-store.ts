@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { retryKeyClashes } from '../../../../platform/postgres/key-clash.js';
-import { KeyedPostgres } from '../../../../platform/postgres/keyed-postgres.js';
+import { KeyedPostgres, keyIs } from '../../../../platform/postgres/keyed-postgres.js';
 import { Postgres, Prisma } from '../../../../platform/postgres/postgres.js';
 import type { CompetitionStore, Score, ScoreResults } from '../../application/ports.js';
 import type { Competition } from '../../domain/competition.js';
@@ -24,7 +24,7 @@ export class PrismaCompetitionStore implements CompetitionStore {
   async findByPlayers(playerIds: readonly string[]): Promise<Map<string, Competition>> {
     const query = Prisma.sql`
       SELECT e.player_id AS "foundBy", ${COMPETITION}
-      FROM entrants e JOIN competitions c ON c.id = e.competition_id
+      FROM entrants e JOIN competitions c ON ${keyIs('c.id', 'e.competition_id')}
       WHERE e.player_id = ANY (${playerIds}::text[])`;
     const rows = await this.keyed.run((db) => selectRows<Competition & { foundBy: string }>(db, query));
     return new Map(rows.map((row) => [row.foundBy, row]));

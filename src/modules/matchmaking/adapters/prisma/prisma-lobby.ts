@@ -1,4 +1,4 @@
-import type { RawDb } from '../../../../platform/postgres/keyed-postgres.js';
+import { keyIs, type RawDb } from '../../../../platform/postgres/keyed-postgres.js';
 import { Prisma } from '../../../../platform/postgres/postgres.js';
 import type { LateSeats, Lobby, NewCompetition } from '../../application/ports.js';
 import type { Competition } from '../../domain/competition.js';
@@ -27,7 +27,7 @@ export class PrismaLobby implements Lobby {
       this.db,
       Prisma.sql`
         SELECT ${TICKET} FROM (SELECT "playerId" FROM arrivals EXCEPT SELECT player_id FROM issued) refused
-        JOIN entrants e ON e.player_id = refused."playerId"`,
+        JOIN entrants e ON ${keyIs('e.player_id', 'refused."playerId"')}`,
       Prisma.sql`
         arrivals AS (SELECT * FROM ${ticketRows(tickets)}),
         issued AS (
@@ -45,8 +45,7 @@ export class PrismaLobby implements Lobby {
   async withdraw(playerIds: readonly string[]): Promise<Set<string>> {
     const seated = await this.db.$queryRaw<{ player_id: string }[]>`
       WITH withdrawn AS (
-        UPDATE entrants e SET joined_at = NULL FROM unnest(${playerIds}::text[]) AS given (id)
-        WHERE e.player_id = given.id AND ${HAS_TICKET})
+        UPDATE entrants e SET joined_at = NULL WHERE e.player_id = ANY (${playerIds}::text[]) AND ${HAS_TICKET})
       SELECT player_id FROM entrants WHERE player_id = ANY (${playerIds}::text[]) AND seated_until > ${this.time}`;
     return new Set(seated.map((row) => row.player_id));
   }

@@ -1,4 +1,4 @@
-import type { RawDb } from '../../../../platform/postgres/keyed-postgres.js';
+import { keyIs, type RawDb } from '../../../../platform/postgres/keyed-postgres.js';
 import { Prisma } from '../../../../platform/postgres/postgres.js';
 import type { LateSeats, NewCompetition } from '../../application/ports.js';
 import { type Competition, FIRST_VERSION } from '../../domain/competition.js';
@@ -37,9 +37,9 @@ export function addLateSeats(db: RawDb, late: readonly LateSeats[], now: number)
         highest_level = greatest(c.highest_level, g."highestLevel"),
         total_wait_ms = c.total_wait_ms + g."waitMs"
       FROM (
-        SELECT groups.* FROM groups JOIN competitions locked USING (id)
-        WHERE locked.is_finished IS NOT TRUE ORDER BY id FOR NO KEY UPDATE OF locked) g
-      WHERE c.id = g.id
+        SELECT groups.* FROM groups JOIN competitions locked ON ${keyIs('locked.id', 'groups.id')}
+        WHERE locked.is_finished IS NOT TRUE ORDER BY groups.id FOR NO KEY UPDATE OF locked) g
+      WHERE ${keyIs('c.id', 'g.id')}
       RETURNING c.*`,
   );
 }
@@ -72,9 +72,8 @@ async function seat(db: RawDb, groups: readonly Group[], write: Prisma.Sql): Pro
           "endsAt" float8, "playerIds" text[], "lowestLevel" integer, "highestLevel" integer, "waitMs" bigint)),
       written AS (${write}),
       spent AS (
-        UPDATE entrants e SET joined_at = NULL, competition_id = seats.id, seated_until = seats.ends_at
-        FROM (SELECT id, ends_at, unnest(player_ids) AS player_id FROM written) seats
-        WHERE e.player_id = seats.player_id AND ${HAS_TICKET}
+        UPDATE entrants e SET joined_at = NULL, competition_id = written.id, seated_until = written.ends_at
+        FROM written WHERE e.player_id = ANY (written.player_ids) AND ${HAS_TICKET}
         RETURNING 1)`,
   );
   const seats = groups.reduce((sum, { playerIds }) => sum + playerIds.length, 0);

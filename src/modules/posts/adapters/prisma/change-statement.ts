@@ -1,3 +1,4 @@
+import { keyIs } from '../../../../platform/postgres/keyed-postgres.js';
 import { Prisma } from '../../../../platform/postgres/postgres.js';
 import type { Ballot, Change } from '../../domain/batch.js';
 import { type Post, votesCountOf } from '../../domain/post.js';
@@ -44,7 +45,7 @@ function updateTallies(posts: readonly Post[]): Prisma.Sql {
     SET upvotes = tally.upvotes, downvotes = tally.downvotes, votes_count = tally.votes_count,
       hot = tally.hot, best = tally.best, controversial = tally.controversial
     FROM unnest(${talliesOf(posts)}) AS tally (${TALLY_COLUMNS})
-    WHERE posts.id = tally.id AND ${HEAD_ADVANCED})`;
+    WHERE ${keyIs('posts.id', 'tally.id')} AND ${HEAD_ADVANCED})`;
 }
 
 /** A viral post has too many votes to delete while other writes wait. */
@@ -65,7 +66,7 @@ function castVotes(ballots: readonly Ballot[]): Prisma.Sql {
 function withdrawVotes(ballots: readonly Ballot[]): Prisma.Sql {
   return sql`withdrawn AS (
     DELETE FROM post_votes USING unnest(${votersOf(ballots)}) AS voter (post, id)
-    WHERE post_id = voter.post AND user_id = voter.id AND ${HEAD_ADVANCED})`;
+    WHERE ${keyIs('post_id', 'voter.post')} AND user_id = voter.id AND ${HEAD_ADVANCED})`;
 }
 
 /** One array for each of TALLY_COLUMNS. */
