@@ -12,6 +12,7 @@ import { PrometheusMatchmakingMeter } from './adapters/prometheus-matchmaking-me
 import { MatchmakingJobs } from './adapters/queue/matchmaking.jobs.js';
 import { RedisChangeNotices } from './adapters/redis/redis-change-notices.js';
 import { RedisStandingsCache } from './adapters/redis/redis-standings-cache.js';
+import { CopyChecks } from './application/copy-checks.js';
 import { Finishing } from './application/finishing.js';
 import { Following } from './application/following.js';
 import { Inspection } from './application/inspection.js';
@@ -40,6 +41,7 @@ import { Standings } from './application/standings.js';
     Matching,
     Seating,
     Scoring,
+    CopyChecks,
     Finishing,
     Standings,
     Following,

@@ -68,6 +68,7 @@ export interface ScoreResults {
 
 export abstract class CompetitionStore {
   abstract findByIds(ids: readonly string[]): Promise<Map<string, Competition>>;
+  abstract findVersions(ids: readonly string[]): Promise<[id: string, version: number][]>;
   /** Each player's latest competition. */
   abstract findByPlayers(playerIds: readonly string[]): Promise<Map<string, Competition>>;
   abstract addScores(scores: readonly Score[]): Promise<ScoreResults>;

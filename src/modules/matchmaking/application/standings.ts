@@ -5,7 +5,8 @@ import { getOrCreate } from '../../../kernel/collections.js';
 import { isUnavailable } from '../../../kernel/errors.js';
 import type { Competition } from '../domain/competition.js';
 import { competitionNotFound } from '../domain/errors.js';
-import { holdsItsPlayers, isCurrent, type Snapshot, snapshotOf } from '../domain/snapshot.js';
+import { holdsItsPlayers, type Snapshot, snapshotOf } from '../domain/snapshot.js';
+import { CopyChecks } from './copy-checks.js';
 import { Finishing } from './finishing.js';
 import { CompetitionStore, StandingsCache } from './ports.js';
 
@@ -25,6 +26,7 @@ export class Standings {
   constructor(
     private readonly competitions: CompetitionStore,
     private readonly cache: StandingsCache,
+    private readonly checks: CopyChecks,
     private readonly finishing: Finishing,
     private readonly clock: Clock,
   ) {}
@@ -33,8 +35,8 @@ export class Standings {
     const id = givenId.toLowerCase();
     if (!UUID.test(id)) throw competitionNotFound();
     const copy = await this.copiesById.submit(id);
-    if (copy && isCurrent(copy, this.clock.now())) return copy;
-    const snapshot = await originalOr(copy, this.originalsById, id);
+    if (copy && this.checks.trusts(copy)) return copy;
+    const snapshot = await orCopy(copy, this.confirmOrLoad(copy, this.originalsById, id));
     if (!snapshot) throw competitionNotFound();
     return snapshot;
   }
@@ -42,9 +44,13 @@ export class Standings {
   /** The player's running competition, else their last one. */
   async ofPlayer(playerId: string): Promise<Snapshot | undefined> {
     const copy = await this.copiesByPlayer.submit(playerId);
-    const now = this.clock.now();
-    if (copy && isCurrent(copy, now) && holdsItsPlayers(copy, now)) return copy;
-    return originalOr(copy, this.originalsByPlayer, playerId);
+    const running = copy && holdsItsPlayers(copy, this.clock.now()) ? copy : undefined;
+    if (running && this.checks.trusts(running)) return running;
+    return orCopy(copy, this.confirmOrLoad(running, this.originalsByPlayer, playerId));
+  }
+
+  private async confirmOrLoad(copy: Snapshot | undefined, originals: Reader, key: string): Promise<Snapshot | undefined> {
+    return copy && (await this.checks.confirms(copy)) ? copy : originals.submit(key);
   }
 
   private copies(lookup: Lookup): Reader {
@@ -93,12 +99,8 @@ export class Standings {
 }
 
 /** While the store is out, nobody can write to it either, so an old copy is the best answer there is. */
-function originalOr(
-  copy: Snapshot | undefined,
-  originals: Reader,
-  key: string,
-): Promise<Snapshot | undefined> {
-  return originals.submit(key).catch((error: unknown) => {
+function orCopy(copy: Snapshot | undefined, read: Promise<Snapshot | undefined>): Promise<Snapshot | undefined> {
+  return read.catch((error: unknown) => {
     if (copy && isUnavailable(error) && error.code !== 'overloaded') return copy;
     throw error;
   });

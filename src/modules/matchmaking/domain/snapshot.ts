@@ -31,8 +31,8 @@ export function snapshotOf(competition: Competition, checkedAt: number): Snapsho
 }
 
 /** Whether a copy may be served without asking for the original. */
-export function isCurrent({ isFinished, endsAt, checkedAt }: Snapshot, now: number): boolean {
-  return isFinished || (now < endsAt && Math.abs(now - checkedAt) < LEASE_MS);
+export function isCurrent(copy: Snapshot, now: number, checkedAt: number = copy.checkedAt): boolean {
+  return copy.isFinished || (now < copy.endsAt && Math.abs(now - checkedAt) < LEASE_MS);
 }
 
 /** Whether its players cannot have moved on to another competition, even by a clock that runs a little ahead. */

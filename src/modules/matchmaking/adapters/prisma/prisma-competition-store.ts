@@ -21,6 +21,12 @@ export class PrismaCompetitionStore implements CompetitionStore {
     return new Map(rows.map((row) => [row.id, row]));
   }
 
+  async findVersions(ids: readonly string[]): Promise<[string, number][]> {
+    const query = Prisma.sql`SELECT id, version FROM competitions WHERE id = ANY (${ids}::uuid[])`;
+    const rows = await this.keyed.run((db) => selectRows<Pick<Competition, 'id' | 'version'>>(db, query));
+    return rows.map(({ id, version }) => [id, version]);
+  }
+
   async findByPlayers(playerIds: readonly string[]): Promise<Map<string, Competition>> {
     const query = Prisma.sql`
       SELECT e.player_id AS "foundBy", ${COMPETITION}
