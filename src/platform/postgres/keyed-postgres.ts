@@ -27,6 +27,11 @@ export class KeyedPostgres {
     return this.pools.guard(() => work(rawDbOn(this.pools.keyed)));
   }
 
+  /** For a walk along an index on behalf of a single request. */
+  readPage<T>(work: (db: RawDb) => Promise<T>): Promise<T> {
+    return this.pools.guard(() => work(rawDbOn(this.pools.pages)));
+  }
+
   transaction<T>(work: (db: RawDb) => Promise<T>): Promise<T> {
     return this.pools.guard(async () => {
       const client = await this.pools.keyed.connect();
@@ -57,10 +62,17 @@ function rawDbOn(connection: pg.Pool | pg.PoolClient): RawDb {
   const send = ([query, ...rest]: Statement): Promise<pg.QueryResult> => {
     const { text, values } = query instanceof Prisma.Sql ? query : Prisma.sql(query, ...rest);
     const name = getOrCreate(statementNames, text, () => `rostrum_${statementNames.size}`);
-    return connection.query({ name, text, values });
+    return connection.query({ name, text, values: values.map(withNumbersJoined) });
   };
   return {
     $queryRaw: async <Rows>(...statement: Statement) => (await send(statement)).rows as Rows,
     $executeRaw: async (...statement) => (await send(statement)).rowCount ?? 0,
   };
+}
+
+/** `pg` would quote and escape each number. */
+function withNumbersJoined(value: unknown): unknown {
+  return Array.isArray(value) && value.every((item) => typeof item === 'number')
+    ? `{${value.join()}}`
+    : value;
 }

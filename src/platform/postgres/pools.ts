@@ -10,6 +10,8 @@ const STALLED_TRANSACTION_MS = 3000;
 const SILENCE_LIMIT_MS = STATEMENT_TIMEOUT_MS + 1000;
 const STALLED_LONG_TRANSACTION_MS = 60_000;
 const LONG_WORK_CONNECTIONS = 12;
+/** For each of `quick` and `keyed`. The rest is for `pages`. */
+const MAIN_POOL_SHARE = 0.4;
 
 /** Compiling a plan takes longer than any of our statements runs. Prisma sends times without a zone. */
 const SETTINGS = ['jit=off', 'TimeZone=UTC'];
@@ -29,6 +31,8 @@ export class PostgresPools {
   readonly quick: pg.Pool;
   /** The same, for statements that reach every row by a key, and so are planned once. They may be pipelined. */
   readonly keyed: pg.Pool;
+  /** As `keyed`, for pages that are read one to a request, so that batches never queue behind them. */
+  readonly pages: pg.Pool;
   /** For long work. */
   readonly patient: pg.Pool;
   private isSilent = false;
@@ -38,17 +42,19 @@ export class PostgresPools {
     size: number,
   ) {
     const bounded = {
-      max: Math.floor(size / 2),
+      max: Math.floor(size * MAIN_POOL_SHARE),
       statement_timeout: STATEMENT_TIMEOUT_MS,
       idle_in_transaction_session_timeout: STALLED_TRANSACTION_MS,
     };
     this.quick = createPool(url, SETTINGS, bounded);
     this.keyed = createPool(url, KEYED_SETTINGS, { ...bounded, pipeline: true });
+    this.pages = createPool(url, KEYED_SETTINGS, { ...bounded, max: size - 2 * bounded.max });
     this.patient = createPool(url, SETTINGS, {
       max: LONG_WORK_CONNECTIONS,
       idle_in_transaction_session_timeout: STALLED_LONG_TRANSACTION_MS,
     });
-    for (const pool of [this.quick, this.keyed]) hangUpOnSilence(pool, () => void this.awaitAnswer());
+    for (const pool of [this.quick, this.keyed, this.pages])
+      hangUpOnSilence(pool, () => void this.awaitAnswer());
   }
 
   /**
@@ -79,7 +85,7 @@ export class PostgresPools {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.quick.end(), this.keyed.end(), this.patient.end()]);
+    await Promise.all([this.quick.end(), this.keyed.end(), this.pages.end(), this.patient.end()]);
   }
 
   /** A refusal is an answer too: callers can be told that without waiting. */

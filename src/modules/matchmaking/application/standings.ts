@@ -49,7 +49,11 @@ export class Standings {
     return orCopy(copy, this.confirmOrLoad(running, this.originalsByPlayer, playerId));
   }
 
-  private async confirmOrLoad(copy: Snapshot | undefined, originals: Reader, key: string): Promise<Snapshot | undefined> {
+  private async confirmOrLoad(
+    copy: Snapshot | undefined,
+    originals: Reader,
+    key: string,
+  ): Promise<Snapshot | undefined> {
     return copy && (await this.checks.confirms(copy)) ? copy : originals.submit(key);
   }
 
@@ -99,7 +103,10 @@ export class Standings {
 }
 
 /** While the store is out, nobody can write to it either, so an old copy is the best answer there is. */
-function orCopy(copy: Snapshot | undefined, read: Promise<Snapshot | undefined>): Promise<Snapshot | undefined> {
+function orCopy(
+  copy: Snapshot | undefined,
+  read: Promise<Snapshot | undefined>,
+): Promise<Snapshot | undefined> {
   return read.catch((error: unknown) => {
     if (copy && isUnavailable(error) && error.code !== 'overloaded') return copy;
     throw error;

@@ -19,7 +19,7 @@ const REFUSALS = { counted: () => undefined, not_seated: notSeated, overflow: to
 export async function addScores(db: RawDb, scores: readonly Score[]): Promise<ScoreResults> {
   if (scores.length === 0) return { refusals: [], changed: [] };
   const playerIds = scores.map(({ playerId }) => playerId);
-  const amounts = `{${scores.map(({ amount }) => amount).join()}}`;
+  const amounts = scores.map(({ amount }) => amount);
   const [{ result }] = await db.$queryRaw<[{ result: string }]>`
     SELECT json_build_array(outcomes, ${jsonRows(Prisma.sql`SELECT ${COMPETITION} FROM unnest(changed) c`)})::text
       AS result

@@ -42,7 +42,7 @@ export class PrismaPostStore implements PostStore {
   }
 
   async list(listing: Listing): Promise<AsOf<Page>> {
-    const { head, value: rows } = await this.postgres.run((db) => readPage(db, listing));
+    const { head, value: rows } = await this.readPage(listing);
     const posts = rows.slice(0, listing.limit).filter((row): row is PageRow & Post => row.content !== null);
     return { head, value: { posts, next: rows.length > posts.length ? posts.at(-1) : undefined } };
   }
@@ -53,6 +53,16 @@ export class PrismaPostStore implements PostStore {
 
   async purgeVotesOfDeletedPosts(): Promise<void> {
     while (await this.postgres.run(purgeSomeVotes));
+  }
+
+  /** Under `min_vote` the better index depends on the threshold, so a first page is planned each time. */
+  private readPage(listing: Listing): Promise<AsOf<PageRow[]>> {
+    const { sort, minVote, after } = listing;
+    if (minVote === undefined || sort === 'top')
+      return this.keyed.readPage((db) => read(db, pageQuery(listing)));
+    return after
+      ? this.keyed.readPage((db) => readLaterPage(db, listing))
+      : this.postgres.run((db) => read(db, pageQuery(listing)));
   }
 
   private writeUnderLock(needs: Needs, decide: Decide): Promise<Decision> {
@@ -75,9 +85,8 @@ async function tryWrite(db: RawDb, needs: Needs, decide: Decide): Promise<Decisi
  * Postgres takes the posts within `min_vote` to be spread evenly along a sort. Further down they may have run out,
  * and it would scan the rest of the table. So a later page tries both indexes in turn, with a growing budget.
  */
-async function readPage(db: Db, listing: Listing): Promise<AsOf<PageRow[]>> {
-  const { sort, limit, minVote, after } = listing;
-  if (!after || minVote === undefined || sort === 'top') return read(db, pageQuery(listing));
+async function readLaterPage(db: RawDb, listing: Listing): Promise<AsOf<PageRow[]>> {
+  const { limit } = listing;
   for (let budget = BUDGET_GROWTH * (limit + 1); ; budget *= BUDGET_GROWTH) {
     const walked = await read<AsOf<PageRow[]>>(db, walkQuery(listing, budget));
     if (walked.value.length > limit) return walked;
