@@ -11,13 +11,13 @@ import { WeatherSettings } from './adapters/weather-settings.js';
 import {
   CallLedger,
   LocalCache,
-  ReportFormat,
   SharedCache,
   WeatherMeter,
   WeatherPolicy,
   WeatherProvider,
 } from './application/ports.js';
 import { ProviderCalls } from './application/provider-calls.js';
+import { ReportFormat } from './application/report-format.js';
 import { SharedFetcher } from './application/shared-fetcher.js';
 import { Weather } from './application/weather.js';
 

@@ -1,6 +1,6 @@
 import type { Pause } from '../domain/faults.js';
 import type { Entry } from '../domain/freshness.js';
-import type { Observation, Place, RenderedReport, Report } from '../domain/report.js';
+import type { Observation, Place, RenderedReport } from '../domain/report.js';
 import type { Units } from '../domain/units.js';
 
 export abstract class WeatherPolicy {
@@ -18,12 +18,6 @@ export abstract class WeatherProvider {
   abstract readonly searchesByLanguage: boolean;
   abstract findPlace(name: string, lang: string): Promise<Place | null>;
   abstract observe(place: Place, units: Units, lang: string): Promise<Observation>;
-}
-
-/** Gives a report the form in which callers get it. */
-export abstract class ReportFormat {
-  abstract render(report: Report): RenderedReport;
-  abstract markStale(report: RenderedReport): RenderedReport;
 }
 
 export interface Recent<Value> {

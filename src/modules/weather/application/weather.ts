@@ -7,14 +7,8 @@ import { noProvider } from '../domain/faults.js';
 import { type Entry, ifFresh, lastKnown, placeEntry, reportEntry } from '../domain/freshness.js';
 import { baseLanguage, cityNameOf, placeKey, reportKey, type WeatherQuery } from '../domain/query.js';
 import { namedIn, type Place, type RenderedReport, type Report } from '../domain/report.js';
-import {
-  LocalCache,
-  ReportFormat,
-  SharedCache,
-  WeatherMeter,
-  WeatherPolicy,
-  WeatherProvider,
-} from './ports.js';
+import { LocalCache, SharedCache, WeatherMeter, WeatherPolicy, WeatherProvider } from './ports.js';
+import { ReportFormat } from './report-format.js';
 import { SharedFetcher, type Sourced, type Tier } from './shared-fetcher.js';
 
 export interface Answer {

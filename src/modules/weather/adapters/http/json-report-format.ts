@@ -1,4 +1,4 @@
-import type { ReportFormat } from '../../application/ports.js';
+import type { ReportFormat } from '../../application/report-format.js';
 import type { RenderedReport, Report } from '../../domain/report.js';
 import { toWeatherReport, type WeatherReport } from './weather.responses.js';
 
