@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { get } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
+import { LEASE_MS } from '../../../src/modules/matchmaking/domain/snapshot.js';
 import { eventually } from '../../support/eventually.js';
 import type { TestNode } from '../../support/rostrum-process.js';
 import { Stack } from '../../support/stack.js';
@@ -121,6 +122,21 @@ test('an old copy that comes back in Redis is not served for more than two secon
   await stack.redis.callOnKey('SET', key, old);
   await sleep(2000);
   expect(scoreIn((await api.get(`/leaderboard/${id}`)).body, 'stale-0')).toBe(6);
+});
+
+test('a quiet competition is not loaded again, until a score that never reached Redis changes it', async () => {
+  const id = await seatAll(api, idsOf('quiet', 3));
+  const loads = () => api.metric('rostrum_batch_size_count', 'batch="standings loads"');
+  const read = async () => scoreIn((await api.get(`/leaderboard/${id}`)).body, 'quiet-0');
+  const loadsBefore = await loads();
+  await sleep(LEASE_MS);
+  expect([await read(), scoreIn(await competitionOf(api, 'quiet-0'), 'quiet-0')]).toEqual([0, 0]);
+  expect(await loads()).toBe(loadsBefore);
+
+  await stack.postgres.query(`SELECT add_competition_scores('{quiet-0}', '{7}', 100)`);
+  await sleep(LEASE_MS);
+  expect(await read()).toBe(7);
+  expect(await loads()).toBe(loadsBefore + 1);
 });
 
 test('a writer that comes late cannot replace a newer copy', async () => {

@@ -4,7 +4,7 @@ import type { TestNode } from '../../support/rostrum-process.js';
 import { Stack } from '../../support/stack.js';
 import { TestPostgres } from '../../support/test-postgres.js';
 import { cancel, competitionOf, idsOf, join, score, seatAll, seatOf } from '../matchmaking/support.js';
-import { createPost, vote } from '../posts/support.js';
+import { createPost, list, SORTS, vote } from '../posts/support.js';
 
 const LOG_PLANS = {
   shared_preload_libraries: 'auto_explain',
@@ -42,6 +42,10 @@ async function useEveryHotStatement(round: string, players: number): Promise<voi
 
   const [post] = await Promise.all(ids.map(() => createPost(node, 1)));
   await vote(node, 'unvote', post, 'up0');
+  for (const query of SORTS.flatMap((sort) => [`sort=${sort}`, `sort=${sort}&min_vote=1`])) {
+    const { next_cursor } = await list(node, `${query}&limit=2`);
+    await list(node, `${query}&cursor=${next_cursor}`);
+  }
   await node.delete(`/post/${post}`);
   await node.get(`/post/${post}`);
 }
