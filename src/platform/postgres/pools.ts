@@ -10,8 +10,8 @@ const STALLED_TRANSACTION_MS = 3000;
 const SILENCE_LIMIT_MS = STATEMENT_TIMEOUT_MS + 1000;
 const STALLED_LONG_TRANSACTION_MS = 60_000;
 const LONG_WORK_CONNECTIONS = 12;
-/** For each of `quick` and `keyed`. The rest is for `pages`. */
-const MAIN_POOL_SHARE = 0.4;
+/** Joins, cancellations and a tick may all be waiting for the lobby's lock, and other writes must get by. */
+const MIN_KEYED_CONNECTIONS = 4;
 
 /** Compiling a plan takes longer than any of our statements runs. Prisma sends times without a zone. */
 const SETTINGS = ['jit=off', 'TimeZone=UTC'];
@@ -41,14 +41,15 @@ export class PostgresPools {
     readonly url: string,
     size: number,
   ) {
+    const fifth = Math.floor(size / 5);
+    const keyedSize = Math.max(2 * fifth, MIN_KEYED_CONNECTIONS);
     const bounded = {
-      max: Math.floor(size * MAIN_POOL_SHARE),
       statement_timeout: STATEMENT_TIMEOUT_MS,
       idle_in_transaction_session_timeout: STALLED_TRANSACTION_MS,
     };
-    this.quick = createPool(url, SETTINGS, bounded);
-    this.keyed = createPool(url, KEYED_SETTINGS, { ...bounded, pipeline: true });
-    this.pages = createPool(url, KEYED_SETTINGS, { ...bounded, max: size - 2 * bounded.max });
+    this.quick = createPool(url, SETTINGS, { ...bounded, max: size - keyedSize - fifth });
+    this.keyed = createPool(url, KEYED_SETTINGS, { ...bounded, max: keyedSize, pipeline: true });
+    this.pages = createPool(url, KEYED_SETTINGS, { ...bounded, max: fifth });
     this.patient = createPool(url, SETTINGS, {
       max: LONG_WORK_CONNECTIONS,
       idle_in_transaction_session_timeout: STALLED_LONG_TRANSACTION_MS,

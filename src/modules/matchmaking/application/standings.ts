@@ -15,7 +15,7 @@ type Lookup = 'findByIds' | 'findByPlayers';
 
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 
-/** Reads competitions: a copy while it is current, else the original, which then renews the copy. */
+/** Reads competitions: a copy that is recent or has the original's version, else the original, which replaces it. */
 @Injectable()
 export class Standings {
   private readonly copiesById = this.copies('findByIds');
