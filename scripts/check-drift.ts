@@ -88,7 +88,7 @@ async function missingSql(pool: pg.Pool): Promise<string | undefined> {
 }
 
 const postgres = await TestPostgres.start();
-const pools = new PostgresPools(postgres.url, 4);
+const pools = new PostgresPools(postgres.url);
 try {
   await migrate(pools);
   const sql = await missingSql(pools.patient);

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import envPaths from 'env-paths';
+import { MIN_POOL_SIZE } from '../postgres/pools.js';
 import * as env from './env.js';
 
 export const USER_DATA_DIR = envPaths('rostrum', { suffix: '' }).data;
@@ -9,7 +10,7 @@ export class Settings {
   readonly port = env.integer('PORT', 8000, 0, 65_535);
   readonly bindAddress = env.text('BIND_ADDRESS') ?? '127.0.0.1';
   readonly databaseUrl = env.url('DATABASE_URL', ['postgres', 'postgresql']);
-  readonly databasePoolSize = env.integer('DATABASE_POOL_SIZE', 20, 8, 500);
+  readonly databasePoolSize = env.integer('DATABASE_POOL_SIZE', 20, MIN_POOL_SIZE, 500);
   readonly redisUrl = env.url('REDIS_URL', ['redis', 'rediss']);
   readonly isRedisCluster = env.flag('REDIS_CLUSTER');
   readonly dataDir = resolve(env.text('DATA_DIR') ?? USER_DATA_DIR);

@@ -12,6 +12,8 @@ const STALLED_LONG_TRANSACTION_MS = 60_000;
 const LONG_WORK_CONNECTIONS = 12;
 /** Joins, cancellations and a tick may all be waiting for the lobby's lock, and other writes must get by. */
 const MIN_KEYED_CONNECTIONS = 4;
+/** The least that is sure to leave each pool a connection. */
+export const MIN_POOL_SIZE = 8;
 
 /** Compiling a plan takes longer than any of our statements runs. Prisma sends times without a zone. */
 const SETTINGS = ['jit=off', 'TimeZone=UTC'];
@@ -39,7 +41,7 @@ export class PostgresPools {
 
   constructor(
     readonly url: string,
-    size: number,
+    size: number = MIN_POOL_SIZE,
   ) {
     const fifth = Math.floor(size / 5);
     const keyedSize = Math.max(2 * fifth, MIN_KEYED_CONNECTIONS);

@@ -8,7 +8,7 @@ import type { ThreadMessage, ThreadTask } from './protocol.js';
 
 const { databaseUrl, run } = workerData as ThreadTask;
 const send = (message: ThreadMessage): void => parentPort?.postMessage(message);
-const pools = new PostgresPools(databaseUrl, 1);
+const pools = new PostgresPools(databaseUrl);
 try {
   await createImporter(pools).import({
     ...run,

@@ -21,7 +21,8 @@ export class ThreadImportExecutor implements ImportExecutor {
       else refusal = new AppError(...message.refusal);
     });
     try {
-      await once(thread, 'exit', { signal });
+      const [code] = (await once(thread, 'exit', { signal })) as [number];
+      if (code !== 0) throw new Error(`The import's thread ended with code ${code}.`);
     } finally {
       await thread.on('error', () => undefined).terminate();
     }
