@@ -31,10 +31,14 @@ export function Confirmations({ children }: { children: ComponentChildren }): VN
     return () => clearTimeout(timer);
   }, [finished]);
 
+  // A dialog reports its closing a frame late, when the next may be open. So each asking has a dialog of its own.
+  const ask = (asked: Action): void => setAction({ ...asked });
+  const dismiss = (): void => setAction((current) => (current === action ? undefined : current));
+
   return (
-    <Ask.Provider value={setAction}>
+    <Ask.Provider value={ask}>
       {children}
-      {action && <Dialog action={action} onDone={setFinished} onClose={() => setAction(undefined)} />}
+      {action && <Dialog key={action} action={action} onDone={setFinished} onClose={dismiss} />}
       <p class="notice" role="status">
         {finished?.done}
       </p>

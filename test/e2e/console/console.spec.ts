@@ -161,6 +161,19 @@ describe('with players', () => {
     expect((await node.get('/user/profile/p3')).body).toMatchObject({ points: 5000.5, rank: 0 });
   });
 
+  test('a dialog opens while the last one is still closing', async () => {
+    await visit('boards');
+    await button('Correct the score of Player 3').click();
+    await page.getByRole('dialog').waitFor();
+    await page.evaluate(`new Promise((closed) => {
+      const dialog = document.querySelector('dialog');
+      dialog.addEventListener('close', closed);
+      dialog.close();
+      document.querySelector('[aria-label="Ban Player 2"]').click();
+    })`);
+    await page.getByRole('dialog', { name: 'Ban Player 2?' }).waitFor({ timeout: 5000 });
+  });
+
   test('a player is banned from a board, looked up and unbanned', async () => {
     await visit('boards');
     await confirm('Ban Player 2');
