@@ -11,6 +11,7 @@ import { Population } from './population.js';
 import { ownRank, type Scene, submit } from './routes.js';
 
 const BULK_ITEMS = 100_000;
+const INDEX_TARGET = { entries: 1_000_000, mib: 300, timesPipe: 2 };
 
 async function command({ stack }: Scene, ...args: string[]): Promise<void> {
   const { code, stderr } = await stack.run(args);
@@ -113,10 +114,8 @@ export async function measureIndex(scene: Scene): Promise<void> {
   const { bench, stack, node } = scene;
   if (!bench.wants('index: memory and rebuild')) return;
   const [info] = await stack.redis.call('INFO', 'memory');
-  bench.report(
-    'index: Redis memory',
-    `${(Number(/used_memory:(\d+)/.exec(String(info))?.[1]) / 2 ** 20).toFixed(0)} MiB`,
-  );
+  const mib = Number(/used_memory:(\d+)/.exec(String(info))?.[1]) / 2 ** 20;
+  bench.report('index: Redis memory', `${mib.toFixed(0)} MiB`);
   const file = await dumpAsCommands(scene);
   await node.stop();
   await stack.redis.flush();
@@ -127,6 +126,10 @@ export async function measureIndex(scene: Scene): Promise<void> {
   closeSync(input);
   await stack.redis.flush();
   const rebuilt = await secondsOf(() => command(scene, 'rebuild'));
+  if (scene.players.ids.length === INDEX_TARGET.entries) {
+    if (mib > INDEX_TARGET.mib) bench.missedTargets.push('index: Redis memory');
+    if (rebuilt > INDEX_TARGET.timesPipe * piped) bench.missedTargets.push('index: rebuild');
+  }
   bench.report(
     'index: rebuild, start-up included',
     `${rebuilt.toFixed(2)} s, ${(rebuilt / piped).toFixed(2)} times the ${piped.toFixed(2)} s of redis-cli --pipe`,
