@@ -1,5 +1,5 @@
 import { type ComponentChildren, createContext, type VNode } from 'preact';
-import { useContext, useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useCallback, useContext, useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../api.js';
 import { reloadAll } from '../resource.js';
 import { Failure } from './panel.js';
@@ -32,7 +32,7 @@ export function Confirmations({ children }: { children: ComponentChildren }): VN
   }, [finished]);
 
   // A dialog reports its closing a frame late, when the next may be open. So each asking has a dialog of its own.
-  const ask = (asked: Action): void => setAction({ ...asked });
+  const ask = useCallback((asked: Action): void => setAction({ ...asked }), []);
   const dismiss = (): void => setAction((current) => (current === action ? undefined : current));
 
   return (
