@@ -12,7 +12,7 @@ const STALLED_LONG_TRANSACTION_MS = 60_000;
 const LONG_WORK_CONNECTIONS = 12;
 /** Joins, cancellations and a tick may all be waiting for the lobby's lock, and other writes must get by. */
 const MIN_KEYED_CONNECTIONS = 4;
-/** The least that is sure to leave each pool a connection. */
+/** Enough to leave each pool a connection, once the keyed ones are set aside. */
 export const MIN_POOL_SIZE = 8;
 
 /** Compiling a plan takes longer than any of our statements runs. Prisma sends times without a zone. */
