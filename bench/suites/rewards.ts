@@ -1,14 +1,10 @@
 import assert from 'node:assert/strict';
-import type * as RewardsModule from '../../src/modules/rewards/index.js';
+import { grantRewardRows } from '../../src/modules/rewards/adapters/postgres/grant-rewards.js';
 import { formatCount } from '../../src/platform/cli/progress.js';
 import { Prisma } from '../../src/platform/postgres/postgres.js';
 import { playerToken } from '../../test/support/keys.js';
 import type { Stack } from '../../test/support/stack.js';
 import { type Bench, secondsOf, type Suite } from '../harness/bench.js';
-
-// Nest's decorators need the type metadata that only the build emits.
-const BUILT_MODULE = new URL('../../dist/modules/rewards/index.js', import.meta.url);
-const { grantRewardRows } = (await import(BUILT_MODULE.href)) as typeof RewardsModule;
 
 const CALLERS = 20_000;
 const INBOX_SIZE = 3;

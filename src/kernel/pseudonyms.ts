@@ -1,5 +1,7 @@
 import { hash } from 'node:crypto';
 
+/** Begins the id that takes an erased player's place in standings and events. */
+export const ANONYMOUS_PREFIX = 'deleted-';
 const PSEUDONYM_LENGTH = 32;
 
 /** Keyed hashes of players' ids, for what must outlive a player. In SQL it is `player_pseudonym(id)`. */

@@ -9,12 +9,6 @@ export {
   type SubscriberDecision,
 } from './application/profile-subscriber.js';
 export { Profiles } from './application/profiles.js';
-export {
-  ANONYMOUS_PREFIX,
-  DEFAULT_LEVEL,
-  type Player,
-  type Profile,
-  type RankedPlayer,
-} from './domain/profile.js';
+export { DEFAULT_LEVEL, type Player, type Profile, type RankedPlayer } from './domain/profile.js';
 export { PlayersModule } from './players.module.js';
 export { DeviceLoginModule } from './device-login.module.js';

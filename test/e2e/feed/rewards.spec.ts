@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import pg from 'pg';
-import { ANONYMOUS_PREFIX } from '../../../src/modules/players/index.js';
+import { ANONYMOUS_PREFIX } from '../../../src/kernel/pseudonyms.js';
 import { type Grant, grantRewards } from '../../../src/modules/rewards/index.js';
 import { Client } from '../../support/client.js';
 import { eventually } from '../../support/eventually.js';

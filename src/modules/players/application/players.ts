@@ -2,16 +2,11 @@ import { Injectable } from '@nestjs/common';
 import type { AuditRecord } from '../../../kernel/audit.js';
 import { assertActsAs, type Caller } from '../../../kernel/caller.js';
 import { AppError } from '../../../kernel/errors.js';
+import { ANONYMOUS_PREFIX } from '../../../kernel/pseudonyms.js';
 import { randomId } from '../../../kernel/random-id.js';
 import { playerNotFound } from '../domain/errors.js';
 import { CreatePlayers, EditProfile, ImportProfiles } from '../domain/profile-commands.js';
-import {
-  ANONYMOUS_PREFIX,
-  DEFAULT_LEVEL,
-  type Profile,
-  type ProfileEdit,
-  type RankedPlayer,
-} from '../domain/profile.js';
+import { DEFAULT_LEVEL, type Profile, type ProfileEdit, type RankedPlayer } from '../domain/profile.js';
 import { DeletePlayer } from '../domain/status-commands.js';
 import { BulkCreation, CREATED_AT_ONCE } from './bulk-creation.js';
 import { PlayerWriter } from './player-writer.js';

@@ -1,6 +1,4 @@
 export const DEFAULT_LEVEL = 1;
-/** Begins the id that takes an erased player's place in standings and events. */
-export const ANONYMOUS_PREFIX = 'deleted-';
 
 export interface Profile {
   readonly playerId: string;

@@ -1,5 +1,5 @@
+import { ANONYMOUS_PREFIX } from '../../../../kernel/pseudonyms.js';
 import { Prisma } from '../../../../platform/postgres/postgres.js';
-import { ANONYMOUS_PREFIX } from '../../../players/index.js';
 import type { Grant } from '../../domain/reward.js';
 
 /** What an erasure leaves in standings. */
