@@ -144,3 +144,25 @@ test('an item is dropped when its caller has left or its deadline has passed', a
   expect(batches).toEqual([['first'], ['slow']]);
   expect(await batcher.submit('next')).toBe('next');
 });
+
+test('begins a batch with half of a crowd, but keeps a small one together', async () => {
+  const sizesOfBatches = async (callers: number) => {
+    const sizes: number[] = [];
+    const batcher = new Batcher<number, number>({
+      name: 'jobs',
+      halvesCrowds: true,
+      run: async (ids, { handOver }) => {
+        sizes.push(ids.length);
+        handOver();
+        await yieldToOthers();
+        return ids;
+      },
+    });
+    const ids = [...Array(callers).keys()];
+    expect(await Promise.all(ids.map((id) => batcher.submit(id)))).toEqual(ids);
+    return sizes;
+  };
+
+  expect(await sizesOfBatches(30)).toEqual([30]);
+  expect(await sizesOfBatches(201)).toEqual([101, 100]);
+});

@@ -56,9 +56,10 @@ export class OrderedWriter<Command, Result, Decision, Locked> {
   }
 
   private async write(commands: Command[], controls: BatchControls): Promise<(Result | Error)[]> {
+    const mustQueue = !this.lane.isFree;
     const attempt: Attempt<Command, Decision> = { commands, controls, endTurn: await this.lane.takeTurn() };
     try {
-      controls.topUp();
+      if (mustQueue) controls.topUp();
       return (await this.writeUnlocked(attempt)) ?? (await this.writeLocked(attempt));
     } finally {
       attempt.endTurn();

@@ -10,15 +10,21 @@ export class WriteLane {
   contendedUntilMs = 0;
   /** Oldest first. */
   flights: readonly Flight[] = [];
+  /** Whether a turn would begin at once. */
+  isFree = true;
   private lastTurn = Promise.resolve();
 
   /** Waits for the earlier turns, and returns the function that ends this one. */
   async takeTurn(): Promise<() => void> {
     const earlier = this.lastTurn;
     let endTurn = (): void => undefined;
-    this.lastTurn = new Promise((resolve) => (endTurn = resolve));
+    const turn = (this.lastTurn = new Promise((resolve) => (endTurn = resolve)));
+    this.isFree = false;
     await earlier;
-    return endTurn;
+    return () => {
+      if (this.lastTurn === turn) this.isFree = true;
+      endTurn();
+    };
   }
 
   /** Returns the function that ends the flight. */

@@ -1,5 +1,5 @@
 import type { FastifyInstance } from 'fastify';
-import { yieldToOthers } from '../../kernel/time.js';
+import { afterReads } from '../../kernel/turn.js';
 
 /**
  * Takes the requests of one turn of the event loop through each stage together: all are read, then all are handled,
@@ -8,11 +8,7 @@ import { yieldToOthers } from '../../kernel/time.js';
  */
 export function serveInLockstep(server: FastifyInstance): void {
   const afterOtherHandlers = Promise.resolve();
-  let afterOtherReads: Promise<void> | undefined;
   // After admission, which must be listening before a connection can close.
-  server.addHook(
-    'preParsing',
-    () => (afterOtherReads ??= yieldToOthers().then(() => (afterOtherReads = undefined))),
-  );
+  server.addHook('preParsing', () => afterReads());
   server.addHook('onSend', () => afterOtherHandlers);
 }

@@ -30,6 +30,7 @@ export class ReadBatches {
     this.lookups = new Batcher({
       name: 'rank lookups',
       run: (queries) => lookUpTogether(store, queries),
+      halvesCrowds: true,
       weigh: ({ playerIds, isGroup }) => (isGroup ? GROUP_ROWS : 1 + playerIds.length),
       maxBatchWeight: BATCH_ROWS,
       maxWaitMs: MAX_WAIT_MS,

@@ -34,7 +34,12 @@ export class Writer {
     private readonly publisher: Publisher,
   ) {
     this.writer = new OrderedWriter(
-      { name: 'leaderboard writes', weigh: (command) => command.weight, maxInFlight: BATCHES_IN_FLIGHT },
+      {
+        name: 'leaderboard writes',
+        weigh: (command) => command.weight,
+        maxInFlight: BATCHES_IN_FLIGHT,
+        halvesCrowds: true,
+      },
       {
         exclusively: (work) => journal.exclusively(work),
         decide: (commands, locked) => this.decide(commands, locked),
