@@ -7,8 +7,8 @@ local reply = open(ARGV[6])
 if not reply then return end
 
 local position = ARGV[2]
--- By ranking and player id: the members that the row has just added, whose entries need not be read back.
-local new_members = {}
+-- The rankings whose entries the row changes, by number. Their sizes are as they were before it.
+local written = {}
 
 local function delete_board(name)
   check_boards()
@@ -40,23 +40,29 @@ local function apply_changes(json, boards_elsewhere)
     local ranking = open_ranking(number)
     if ranking then
       local stored = call('HMGET', ranking.entries, unpack(changed.player_ids))
-      new_members[number] = write_entries(ranking, changed, stored, position)
+      written[number], ranking.new_members = ranking, write_entries(ranking, changed, stored, position)
     end
   end
   -- Last, which is safe because nothing is written to a ranking after its end.
   for _, number in ipairs(ended) do end_ranking(number) end
 end
 
-local function stored_member(ranking, player_id)
-  local entry = call('HGET', ranking.entries, player_id)
-  return entry and (place_of(entry, player_id))
+-- The members of the players whom the row left alone, as a best score usually is, are read back together.
+local function members_of(ranking, player_ids)
+  local members, others = ranking.new_members or {}, {}
+  for _, player_id in ipairs(player_ids) do
+    if not members[player_id] then others[#others + 1] = player_id end
+  end
+  for n, entry in ipairs(others[1] and call('HMGET', ranking.entries, unpack(others)) or others) do
+    members[others[n]] = entry and (place_of(entry, others[n]))
+  end
+  return members
 end
 
 local function put_ranks(ranking, player_ids)
-  local members = ranking and new_members[ranking.number] or {}
+  local members = ranking and members_of(ranking, player_ids) or {}
   for _, player_id in ipairs(player_ids) do
-    local member = members[player_id] or (ranking and stored_member(ranking, player_id))
-    push(reply, member and call('ZRANK', ranking.ranks, member) or '')
+    reply[#reply + 1] = members[player_id] and call('ZRANK', ranking.ranks, members[player_id]) or ''
   end
 end
 
@@ -67,5 +73,5 @@ if reply[2] == ARGV[1] then
   apply_changes(ARGV[3], cjson.decode(ARGV[4]))
   reply[2] = position
 end
-for _, query in ipairs(cjson.decode(ARGV[5])) do put_ranks(find_board(query[1]), query[2]) end
+for _, query in ipairs(cjson.decode(ARGV[5])) do put_ranks(read_board(query[1], written), query[2]) end
 return concat(reply, NUL)

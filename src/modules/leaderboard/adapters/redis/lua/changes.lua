@@ -39,17 +39,22 @@ local function change_group(ranking, group, player_id, is_joining)
   if growth ~= 0 then call('HINCRBY', ranking.counts, 'groups', growth) end
 end
 
--- What a ranking's changes add to and take from its keys. The lists are by country, and '' is the whole board.
+-- What a ranking's changes add to and take from its keys. `countries` has a list edit for each country among them.
 local function new_edit()
-  return { entries = {}, removed = {}, added = { [''] = {} }, dropped = { [''] = {} }, members = {}, replaced = 0 }
+  return { entries = {}, removed = {}, added = {}, dropped = {}, countries = {}, members = {}, replaced = 0 }
+end
+
+local function country_edit(edit, country)
+  if not edit.countries[country] then edit.countries[country] = { added = {}, dropped = {} } end
+  return edit.countries[country]
 end
 
 local function take_out(edit, entry, player_id)
   local member, country, is_ranked = place_of(entry, player_id)
   edit.replaced = edit.replaced + 1
   if not is_ranked then return end
-  push(edit.dropped[''], member)
-  if country ~= NO_COUNTRY then push(list_at(edit.dropped, country), member) end
+  push(edit.dropped, member)
+  if country ~= NO_COUNTRY then push(country_edit(edit, country).dropped, member) end
 end
 
 local function put_in(edit, change)
@@ -59,49 +64,40 @@ local function put_in(edit, change)
   if change[7] ~= '0' then return end
   local member = stamp .. player_id
   edit.members[player_id] = member
-  push(edit.added[''], sort_key, member)
-  if country ~= NO_COUNTRY then push(list_at(edit.added, country), sort_key, member) end
+  push(edit.added, sort_key, member)
+  if country ~= NO_COUNTRY then push(country_edit(edit, country).added, sort_key, member) end
 end
 
--- By how much each of a ranking's counts changes.
-local function growth_of(edit)
-  local growth = { entries = #edit.entries / 2 - edit.replaced }
-  for country, added in pairs(edit.added) do growth[country] = #added / 2 end
-  for country, dropped in pairs(edit.dropped) do growth[country] = (growth[country] or 0) - #dropped end
-  growth.ranks, growth[''] = growth[''], nil
-  return growth
+local function growth_of(list_edit) return #list_edit.added / 2 - #list_edit.dropped end
+
+local function write_list(key, list_edit)
+  send('ZREM', key, list_edit.dropped)
+  send('ZADD', key, list_edit.added)
 end
 
-local function write_list(key, edit, country)
-  send('ZREM', key, edit.dropped[country] or {})
-  send('ZADD', key, edit.added[country] or {})
-end
-
--- Only the lists that someone has asked for are kept up.
-local function write_country_lists(ranking, edit, growth)
-  local countries, fields = {}, {}
-  for name in pairs(growth) do
-    if #name == 2 then countries[#countries + 1], fields[#fields + 1] = name, 'list:' .. name end
-  end
-  for n, state in ipairs(fields[1] and call('HMGET', ranking.counts, unpack(fields)) or {}) do
-    if state then write_list(ranking.ranks .. ':' .. countries[n], edit, countries[n]) end
+-- Only the lists that someone has asked for are kept up. The sizes that change are added to `counts`.
+local function write_country_lists(ranking, edits, counts)
+  local fields = {}
+  for country in pairs(edits) do push(fields, country, 'list:' .. country) end
+  local kept = fields[1] and call('HMGET', ranking.counts, unpack(fields))
+  for n = 1, #fields, 2 do
+    local country, growth = fields[n], growth_of(edits[fields[n]])
+    if kept[n + 1] then write_list(ranking.ranks .. ':' .. country, edits[country]) end
+    if growth ~= 0 then push(counts, country, (kept[n] or 0) + growth) end
   end
 end
 
 local function write_edit(ranking, edit, version)
-  local growth = growth_of(edit)
-  if ranking.is_unused then
-    call('HSET', state_key, 'ranking:' .. ranking.number, '')
-    call('HSET', ranking.counts, 'entries', 0, 'ranks', 0)
-  end
+  local counts = {
+    'version', version, 'stamp-length', edit.stamp_length or ranking.stamp_length or '',
+    'entries', ranking.size + #edit.entries / 2 - edit.replaced, 'ranks', ranking.ranked + growth_of(edit),
+  }
+  if ranking.is_unused then call('HSET', state_key, 'ranking:' .. ranking.number, '') end
   send('HDEL', ranking.entries, edit.removed)
   send('HSET', ranking.entries, edit.entries)
-  write_list(ranking.ranks, edit, '')
-  write_country_lists(ranking, edit, growth)
-  for name, step in pairs(growth) do
-    if step ~= 0 then call('HINCRBY', ranking.counts, name, step) end
-  end
-  call('HSET', ranking.counts, 'version', version, 'stamp-length', edit.stamp_length or ranking.stamp_length)
+  write_list(ranking.ranks, edit)
+  write_country_lists(ranking, edit.countries, counts)
+  send('HSET', ranking.counts, counts)
 end
 
 -- `stored` lists the entries that the changed players had until now. Returns the new members, by player id.

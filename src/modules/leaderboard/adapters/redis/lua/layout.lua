@@ -103,11 +103,13 @@ local function open_country_list(ranking, country)
   return ranking.lists[country]
 end
 
-local function read_board(name)
+-- `opened` holds the rankings that this script has checked already, by number.
+local function read_board(name, opened)
   local board = call('HGET', prefix .. 'boards', name)
   if not board then return check_boards() end
   local cut = find(board, NUL, 1, true)
-  local ranking = open_ranking(sub(board, 1, cut - 1))
+  local number = sub(board, 1, cut - 1)
+  local ranking = opened and opened[number] or open_ranking(number)
   if not ranking then damaged(prefix .. 'boards') end
   ranking.board = sub(board, cut + 1)
   return ranking
