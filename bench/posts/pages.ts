@@ -39,6 +39,9 @@ const FILTERS: Filters = [
 
 /** For each filter, the slowest uncached page: under any sort, at the top, in the middle or at the end. */
 export async function timePages(bench: Bench, node: TestNode, posts: readonly Post[]): Promise<void> {
+  // The node compiles its code, and opens its connections, on pages that are not timed.
+  for (let limit = 1; limit < LIMIT; limit++)
+    await Promise.all(SORTS.map((sort) => node.get(`/posts?sort=${sort}&limit=${limit}`)));
   for (const [filter, passes] of FILTERS) {
     const name = `slowest page, ${filter}`;
     if (!bench.wants(name)) continue;

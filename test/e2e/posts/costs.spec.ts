@@ -87,3 +87,26 @@ test("a vote costs no more after two thousand others under a backup's snapshot",
   expect(last.entries).toBeLessThan(first.entries + 10);
   expect(last.pages).toBeLessThan(first.pages + 20);
 });
+
+test.each([
+  { authorId: 'prolific', from: 3000, to: 5000, mostPages: 1000 },
+  { authorId: 'dominant', from: 6000, to: SIZE, mostPages: 2 * SIZE },
+])(
+  'finds the newest posts of a $authorId author far down the list',
+  async ({ authorId, from, to, mostPages }) => {
+    const own = posts
+      .toReversed()
+      .slice(from, to)
+      .map(({ id }) => id);
+    await postgres.query('UPDATE posts SET author = $1 WHERE id = ANY ($2)', [authorId, own]);
+    await postgres.query('VACUUM posts');
+    let found: string[] = [];
+
+    const { pages } = await costOf(async (db) => {
+      found = (await readExcerpt(db, { sort: 'new', limit: 10, authorId })).value.rows.map(({ id }) => id);
+    });
+
+    expect(found.slice(0, 11)).toEqual(own.slice(0, 11));
+    expect(pages).toBeLessThan(mostPages);
+  },
+);

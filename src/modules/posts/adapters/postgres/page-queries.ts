@@ -25,16 +25,28 @@ const EVERY_LANE = Array.from({ length: LANE_COUNT }, (_, lane) => raw(String(la
 const TRUE = raw('true');
 
 /**
- * If the budget runs out, the last row says so, and has no title if it fails a filter. With `skipsInIndex`, posts below `min_vote` are
- * skipped inside the index, which is far quicker, and do not count towards the budget.
+ * If the budget runs out, the last row says so, and has no title if it fails a filter. After a list's first walk, posts
+ * below `min_vote` are skipped inside the index, which is far quicker, and do not count towards the budget.
  */
-export function walkQuery(listing: Listing, budget: number, skipsInIndex: boolean): Prisma.Sql {
-  const isInIndex = skipsInIndex || listing.sort === 'top';
+export function walkQuery(listing: Listing, budget: number, isFirst: boolean): Prisma.Sql {
+  const isInIndex = !isFirst || listing.sort === 'top';
   const condition = sql`${isAhead(listing)} AND ${isAboveFloor(listing)} AND ${isInIndex ? isWithin(listing) : TRUE}`;
   const places = sql`
     SELECT *, row_number() OVER () = ${budget}::bigint AS is_last
     FROM (${inOrder(listing, listing.sort, condition, budget)}) AS ordered`;
-  return withHead({ value: rowsAt(places, listing) });
+  return withHead({ value: rowsAt(isFirst ? places : siftedByAuthor(places, listing, budget), listing) });
+}
+
+/**
+ * Drops others' posts by a hash of the author's ids, which is ten times as quick as reading each post. An author of
+ * `budget` posts or more is not worth it. The array hides the list's size, or Postgres might choose not to hash it.
+ */
+function siftedByAuthor(places: Prisma.Sql, listing: Listing, budget: number): Prisma.Sql {
+  if (listing.authorId === undefined) return places;
+  return sql`
+    WITH own AS MATERIALIZED (${postsPassing('authorId', listing, budget)})
+    SELECT * FROM (${places}) AS walked
+    WHERE is_last OR (SELECT count(*) FROM own) = ${budget}::bigint OR id IN (SELECT unnest(ARRAY(SELECT id FROM own)))`;
 }
 
 /** Gives null if `budget` or more posts pass the filter. */

@@ -18,6 +18,8 @@ const FIRST_WALK_FACTOR = 5;
 /** With more posts than this within `min_vote`, skipping the others inside the index is quicker than sorting these. */
 const MIN_VOTE_GATHER_BUDGET = 1500;
 const MAX_GROWTH = 16;
+/** A walk passes this many posts of other authors in the time that a gather takes for one. */
+const AUTHOR_WALK_FACTOR = 8;
 
 type FoundRow = Omit<Post, 'title'> & { title: string | null; score: number; isLast: boolean };
 
@@ -32,14 +34,14 @@ export async function readExcerpt(db: RawDb, listing: Listing): Promise<AsOf<Exc
   for (let isFirst = true; ; isFirst = false) {
     const { head, value: rows } = await readDocument<AsOf<FoundRow[]>>(
       db,
-      walkQuery(listing, budget, !isFirst),
+      walkQuery(listing, budget, isFirst),
     );
     const walked = excerptOf(rows, listing);
     if (walked) return { head, value: walked };
     budget = Math.ceil(budget * Math.min(Math.max(capacity / rows.length, 2), MAX_GROWTH));
     const gathered = await gather(db, listing, filters, budget);
     if (gathered) return gathered;
-    budget *= 2;
+    budget *= listing.authorId === undefined ? 2 : AUTHOR_WALK_FACTOR;
   }
 }
 
