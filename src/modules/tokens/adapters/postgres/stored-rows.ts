@@ -9,7 +9,11 @@ const LAST_BOUND = '~';
 /** Whether every stored token has the shape's constants, so that those need not be copied. */
 export async function allStoredFit(client: pg.ClientBase, { constants }: RowShape): Promise<boolean> {
   const differences = constants.map(([column, value]) => `${column} IS DISTINCT FROM ${value ?? 'NULL'}`);
-  return (await client.query(`SELECT FROM tokens WHERE ${differences.join(' OR ')} LIMIT 1`)).rowCount === 0;
+  // A count is shared among Postgres's workers, and a search for the first is not.
+  const { rows } = await client.query<{ fit: boolean }>(
+    `SELECT count(*) = 0 AS fit FROM tokens WHERE ${differences.join(' OR ')}`,
+  );
+  return rows[0]?.fit === true;
 }
 
 /**
