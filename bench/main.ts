@@ -13,10 +13,11 @@ const command = new Command('npm run bench --')
   .option('--seconds <n>', 'how long each round is loaded', '3')
   .option('--sizes <list>', 'numbers of players or posts', '1000,100000,1000000')
   .option('--only <pattern>', 'run only the cases whose name matches', '')
-  .option('--chart <file>', "draw the leaderboard's shares beside their targets, as SVG")
+  .option('--nakama <program>', 'also take turns with this Nakama')
+  .option('--chart <file>', 'draw the comparison with Nakama, as SVG')
   .parse();
-const { seconds, sizes, only, chart } =
-  command.opts<Record<'seconds' | 'sizes' | 'only' | 'chart', string>>();
+const { seconds, sizes, only, nakama, chart } =
+  command.opts<Record<'seconds' | 'sizes' | 'only' | 'nakama' | 'chart', string>>();
 
 if (!which.sync('wrk', { nothrow: true }))
   command.error('The benchmark needs wrk: apt-get install wrk, or brew install wrk.');
@@ -25,6 +26,7 @@ const bench = await Bench.start({
   seconds: Number(seconds),
   sizes: sizes.split(',').map(Number),
   only: new RegExp(only, 'i'),
+  nakama,
   chart,
 });
 for (const name of command.args.length > 0 ? command.args : suites) {
@@ -32,4 +34,5 @@ for (const name of command.args.length > 0 ? command.args : suites) {
   await suite.default(bench);
 }
 console.log(`\nBelow target: ${bench.missedTargets.join('; ') || 'none'}`);
+if (bench.failures.length > 0) command.error(`Failed: ${bench.failures.join('; ')}`);
 process.exit(0);

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { randomInt } from 'node:crypto';
 import { sleep } from '../../src/kernel/time.js';
 import { eventually } from '../../test/support/eventually.js';
 import { secondsOf } from '../harness/bench.js';
@@ -10,7 +11,7 @@ import { measureRead, measureWrite, type Scene } from '../leaderboard/routes.js'
 const LEAGUE = { tiers: ['bronze', 'silver', 'gold'], group_size: 30, promote: 7, demote: 5 };
 const REWARDS = [{ from: 0, to: 29, reward: { gems: 10 } }];
 const LONGEST_WAIT_MS = 600_000;
-/** The first reads of an entry fill its country's list, here on eight boards at once. */
+/** The first reads of an entry fill its country's list, here on nine boards at once. */
 const COUNTRY_LISTS_SECONDS = 20;
 const NAMES = {
   score: 'a league score',
@@ -46,9 +47,12 @@ async function fill({ stack, node, players }: Scene, board: string, definition: 
   await untilSettled(node);
 }
 
+/** Creates the players too. */
+export function openLeague(scene: Scene): Promise<void> {
+  return fill(scene, 'league', { league: LEAGUE, rewards: REWARDS });
+}
+
 export async function measureLeague(scene: Scene): Promise<void> {
-  if (!Object.values(NAMES).some((name) => scene.bench.wants(name))) return;
-  await fill(scene, 'league', { league: LEAGUE, rewards: REWARDS });
   await measureWrite(scene, { name: NAMES.score, target: 0.25, request: leagueScore });
   await measureRead(scene, {
     name: NAMES.group,
@@ -106,16 +110,20 @@ export async function measureClosedSeason(scene: Scene): Promise<void> {
     name: `${name}: own entry instead`,
     request: (id) => ({ path: `/boards/past/entries/${id}?season=1` }),
   });
+  await measureRead(scene, {
+    name: `${name}: a random depth instead`,
+    request: () => ({ path: `${path}&offset=${randomInt(scene.players.ids.length)}` }),
+  });
   await stack.postgres.query('ALTER TABLE final_entries RESET (autovacuum_enabled)');
 }
 
-/** With the global board and the headline one, each of the callers is on ten. */
+/** With the global board, each of the callers is on ten. */
 export async function measureSeveralBoards(scene: Scene): Promise<void> {
   const { bench, node, players } = scene;
   const [write, read] = ['one result to three boards', "a player's ten entries"];
   if (!bench.wants(write) && !bench.wants(read)) return;
   await Promise.all(['league', 'past'].map((board) => node.delete(`/boards/${board}`)));
-  const boards = Array.from({ length: 8 }, (_, n) => `track-${n}`);
+  const boards = Array.from({ length: 9 }, (_, n) => `track-${n}`);
   const scores = players.online.map((user_id, n) => ({ user_id, score: n }));
   for (const board of boards) {
     await node.put(`/boards/${board}`, { writers: 'player' });

@@ -4,12 +4,13 @@ import { sleep } from '../../src/kernel/time.js';
 import { MAX_BOARDS } from '../../src/modules/leaderboard/domain/board.js';
 import { playerToken } from '../../test/support/keys.js';
 import { secondsOf } from '../harness/bench.js';
+import { HEAVY_PER_SECOND } from '../harness/bystanders.js';
+import { paced, percentile } from '../harness/timing.js';
 import { reportOthers } from '../leaderboard/others.js';
 import type { Scene } from '../leaderboard/routes.js';
 import { quietP99, secondsUntil } from './routes.js';
 
 const NAMES = { list: '10,000 boards: a player lists them', reset: '10,000 boards reset at one instant' };
-const LISTS_PER_SECOND = 9;
 /** Ample for giving every board its schedule. */
 const RESET_LEAD_MS = 45_000;
 
@@ -45,11 +46,8 @@ async function listAtFullRate({ bench, node, players }: Scene): Promise<void> {
     assert.equal(response.status, 200);
     await response.body?.pipeTo(new WritableStream());
   };
-  const calls: Promise<number>[] = [];
-  while (calls.push(secondsOf(list)) < LISTS_PER_SECOND * 2 * bench.options.seconds)
-    await sleep(1000 / LISTS_PER_SECOND);
-  const seconds = (await Promise.all(calls)).sort((a, b) => a - b);
-  bench.report(`${NAMES.list}: its median`, `${(1000 * Number(seconds[seconds.length >> 1])).toFixed(0)} ms`);
+  const times = await paced(HEAVY_PER_SECOND, list, () => sleep(2000 * bench.options.seconds));
+  bench.report(`${NAMES.list}: its median`, `${percentile(0.5, times).toFixed(0)} ms`);
 }
 
 async function measureReset(scene: Scene, boards: string[], quietMs: number): Promise<void> {

@@ -3,14 +3,13 @@ import { once } from 'node:events';
 import { KEYS } from '../../test/support/keys.js';
 import type { Env, TestNode } from '../../test/support/rostrum-process.js';
 import { Stack } from '../../test/support/stack.js';
-import type { Score } from './chart.js';
 import { residentMib } from './memory.js';
 import { type BenchRequest, Load, type LoadResult } from './wrk.js';
 
-const CONNECTIONS = 64;
-const WARM_UP_SECONDS = 3;
+export const CONNECTIONS = 64;
+export const WARM_UP_SECONDS = 3;
 /** For a case with a target, so that one noisy moment does not decide it. */
-const TARGET_ROUNDS = 3;
+export const TARGET_ROUNDS = 3;
 /** From this many players or posts, a share may fall to `LARGE_SIZE_SCALE` of its target. */
 const LARGE_SIZE = 1_000_000;
 const LARGE_SIZE_SCALE = 0.8;
@@ -25,7 +24,9 @@ export interface BenchOptions {
   sizes: number[];
   /** Only cases whose name matches are run. */
   only: RegExp;
-  /** Where to draw the leaderboard's shares beside their targets. */
+  /** Nakama's program, to run beside. */
+  nakama?: string;
+  /** Where to draw that comparison. */
   chart?: string;
 }
 
@@ -35,8 +36,6 @@ export interface Case {
   requests: () => readonly BenchRequest[];
   /** The share of the bare route to reach. */
   target?: number;
-  /** Whether a target rests on this case, though it has none of its own. */
-  isCompared?: boolean;
   connections?: number;
   warmUpSeconds?: number;
   /** Throws if the service did the wrong thing. `answered` includes the warm-up. A returned text is printed. */
@@ -53,8 +52,7 @@ export type Suite = (bench: Bench) => Promise<void>;
 
 export class Bench {
   readonly missedTargets: string[] = [];
-  /** The cases with a target, since the last heading. */
-  readonly scores: Score[] = [];
+  readonly failures: string[] = [];
   private readonly bareRates = new Map<number, number>();
   private title = '';
   private targetScale = 1;
@@ -72,11 +70,14 @@ export class Bench {
     return new Bench(options, bare);
   }
 
-  /** Fresh stores, with access control on. */
+  /** Fresh stores, with access control on. If `work` fails, the run goes on with the next, and fails at its end. */
   async withStack(settings: Env, work: (stack: Stack) => Promise<void>): Promise<void> {
     const stack = await Stack.start({ ...SERVICE_SETTINGS, ...settings });
     try {
       await work(stack);
+    } catch (error) {
+      console.error(error);
+      this.failures.push(this.title);
     } finally {
       await stack.close();
     }
@@ -88,7 +89,6 @@ export class Bench {
 
   heading(title: string, size = 0): void {
     this.bareRates.clear();
-    this.scores.length = 0;
     this.title = title;
     this.targetScale = size >= LARGE_SIZE ? LARGE_SIZE_SCALE : 1;
     console.log(
@@ -115,7 +115,6 @@ export class Bench {
       rounds.length >> 1
     ] as Round;
     const target = benchCase.target && benchCase.target * this.targetScale;
-    if (target) this.scores.push({ name, share, target });
     if (target && share < target) this.missedTargets.push(`${name} (${this.title})`);
     const rates = [
       (share * bareRate).toFixed(0),
@@ -134,14 +133,7 @@ export class Bench {
 
   /** The bare route is measured before and after each round. */
   private async runRounds(node: TestNode, benchCase: Case): Promise<{ rounds: Round[]; remark: string }> {
-    const {
-      name,
-      target,
-      isCompared,
-      check,
-      connections = CONNECTIONS,
-      warmUpSeconds = WARM_UP_SECONDS,
-    } = benchCase;
+    const { name, target, check, connections = CONNECTIONS, warmUpSeconds = WARM_UP_SECONDS } = benchCase;
     const load = new Load(node.url, benchCase.requests());
     let answered = 0;
     const run = async (seconds: number): Promise<LoadResult> => {
@@ -153,7 +145,7 @@ export class Bench {
     const rounds: Round[] = [];
     let remark = '';
     await run(warmUpSeconds);
-    for (let left = target || isCompared ? TARGET_ROUNDS : 1; left > 0; left--) {
+    for (let left = target ? TARGET_ROUNDS : 1; left > 0; left--) {
       const bareBefore = this.bareRates.get(connections) ?? (await this.bareRate(connections));
       const result = await run(this.options.seconds);
       // At once, while the write-behind's lag is still the load's.

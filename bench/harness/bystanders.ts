@@ -1,11 +1,12 @@
 import { sleep } from '../../src/kernel/time.js';
 import type { Reply } from '../../test/support/client.js';
 import type { Env, TestNode } from '../../test/support/rostrum-process.js';
-import { type Bench, secondsOf } from './bench.js';
+import type { Bench } from './bench.js';
+import { paced, percentile } from './timing.js';
 
-const SCORE_PAUSE_MS = 10;
+export const SCORES_PER_SECOND = 100;
 /** Just within a player's default 600 requests a minute. */
-const HEAVY_PER_SECOND = 9;
+export const HEAVY_PER_SECOND = 9;
 const LEAST_SECONDS = 7;
 const TARGET_TIMES_QUIET = 10;
 
@@ -21,17 +22,14 @@ export interface Nuisance {
   check?: () => Promise<void>;
 }
 
-/** Sends a score 100 times a second while `work` runs, whether or not earlier ones have been answered. */
+/** Sends a score 100 times a second while `work` runs. */
 export async function harmDuring(score: () => Promise<Reply>, work: () => Promise<unknown>): Promise<Harm> {
   let failed = 0;
   const send = async (): Promise<void> => {
     if ((await score()).status !== 200) failed++;
   };
-  const calls: Promise<number>[] = [];
-  const timer = setInterval(() => calls.push(secondsOf(send)), SCORE_PAUSE_MS);
-  await work().finally(() => clearInterval(timer));
-  const seconds = (await Promise.all(calls)).sort((a, b) => a - b);
-  return { p99Ms: 1000 * (seconds[Math.floor(0.99 * seconds.length)] ?? 0), failed };
+  const p99Ms = percentile(0.99, await paced(SCORES_PER_SECOND, send, work));
+  return { p99Ms, failed };
 }
 
 export function reportHarm(bench: Bench, name: string, { p99Ms, failed }: Harm, quietMs: number): void {
@@ -53,16 +51,10 @@ export async function measureBesideOthers(
     await node.post('/user/create', { user_id: 'bystander', display_name: 'Bystander', country: 'nz' });
     const score = (): Promise<Reply> => node.post('/score/submit', { user_id: 'bystander', score_worth: 1 });
     const { heavy, check } = await prepare(node);
-    const seconds = Math.max(bench.options.seconds, LEAST_SECONDS);
-    const quiet = await harmDuring(score, () => sleep(1000 * seconds));
-    const harm = await harmDuring(score, () => paced(HEAVY_PER_SECOND, seconds, heavy));
+    const aWhile = (): Promise<void> => sleep(1000 * Math.max(bench.options.seconds, LEAST_SECONDS));
+    const quiet = await harmDuring(score, aWhile);
+    const harm = await harmDuring(score, () => paced(HEAVY_PER_SECOND, heavy, aWhile));
     await check?.();
     reportHarm(bench, name, harm, quiet.p99Ms);
   });
-}
-
-function paced<T>(perSecond: number, seconds: number, send: (n: number) => Promise<T>): Promise<T[]> {
-  return Promise.all(
-    Array.from({ length: perSecond * seconds }, (_, n) => sleep((1000 * n) / perSecond).then(() => send(n))),
-  );
 }

@@ -88,28 +88,6 @@ export async function measureStalls(scene: Scene): Promise<void> {
   load.close();
 }
 
-export async function measureSeasonClose(scene: Scene): Promise<void> {
-  const { bench, node, stack, players } = scene;
-  if (!bench.wants('close a season')) return;
-  await node.put('/boards/big');
-  await players.importInto(stack, 'big');
-  const load = new Load(node.url, players.requests(submit));
-  const { seconds, p99Ms } = await load.runDuring(64, () => send(scene, '/boards/big/seasons', '{}'));
-  load.close();
-  bench.report(
-    'close a season, under submits to another board',
-    `${seconds.toFixed(2)} s; their p99 ${p99Ms.toFixed(0)} ms`,
-  );
-  const page = (): { path: string } => ({
-    path: `/boards/big/entries?season=1&offset=${Math.floor(Math.random() * players.ids.length)}`,
-  });
-  await bench.measure(node, {
-    name: 'close a season: then 100 rows from a random depth',
-    requests: () => players.requests(page),
-  });
-  await node.delete('/boards/big');
-}
-
 /** The index's memory, and a rebuild after a flush beside `redis-cli --pipe` loading the same keys. */
 export async function measureIndex(scene: Scene): Promise<void> {
   const { bench, stack, node } = scene;

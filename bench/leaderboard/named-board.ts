@@ -18,7 +18,7 @@ export const score = (id: string): BenchRequest => ({
 });
 export const ownEntry = (id: string): BenchRequest => ({ path: `${ENTRIES}/${id}` });
 export const around = (id: string): BenchRequest => ({ path: `${ENTRIES}/${id}/around` });
-const top = (limit: number) => (): BenchRequest => ({ path: `${ENTRIES}?limit=${limit}` });
+export const top = (limit: number) => (): BenchRequest => ({ path: `${ENTRIES}?limit=${limit}` });
 const countryTop = (_id: string, n: number): BenchRequest => ({
   path: `${ENTRIES}?limit=100&country=${COUNTRIES[n % COUNTRIES.length]}`,
 });

@@ -24,9 +24,9 @@ export class Population {
   readonly online: string[];
   private readonly tokens = new Map<string, string>();
 
-  constructor(size: number) {
+  constructor(size: number, mostOnline = MAX_ONLINE) {
     this.ids = Array.from({ length: size }, () => randomUUID());
-    this.online = this.ids.filter((_id, n) => n % Math.ceil(size / MAX_ONLINE) === 0);
+    this.online = this.ids.filter((_id, n) => n % Math.ceil(size / mostOnline) === 0);
   }
 
   /** Returns the seconds that the command took. */

@@ -4,6 +4,7 @@ import { KEYS, playerToken } from '../../test/support/keys.js';
 import type { TestNode } from '../../test/support/rostrum-process.js';
 import type { Stack } from '../../test/support/stack.js';
 import type { Bench, Case } from '../harness/bench.js';
+import { type Contender, inTurns } from '../harness/turns.js';
 import type { BenchRequest } from '../harness/wrk.js';
 import { assertRanksRight, pointsCheck } from './checks.js';
 import { type Population, skewed, uniform } from './population.js';
@@ -63,11 +64,10 @@ export async function measureWrite(
   { bench, stack, node, players }: Scene,
   route: Route,
   pick = uniform,
-): Promise<number> {
-  if (!bench.wants(route.name)) return NaN;
+): Promise<void> {
+  if (!bench.wants(route.name)) return;
   const requests = (): BenchRequest[] => players.requests(route.request, pick, route.count);
-  const result = await bench.measure(node, { ...route, requests, check: await pointsCheck(stack, node) });
-  return result ? result.answered / result.seconds : NaN;
+  await bench.measure(node, { ...route, requests, check: await pointsCheck(stack, node) });
 }
 
 export async function measureGlobalBoard(scene: Scene): Promise<void> {
@@ -141,28 +141,26 @@ export async function measureManagement({ bench, node, players }: Scene): Promis
   }
 }
 
-export async function measureManyBoards(scene: Scene): Promise<void> {
-  const { bench, node } = scene;
-  const spreadOver = (boards: number): Route => ({
-    name: `submit, spread over ${boards} named boards`,
-    isCompared: true,
-    request: (id) => ({
+export async function measureManyBoards({ bench, node, players }: Scene): Promise<void> {
+  const name = '1,000 boards against one (target 0.80)';
+  if (!bench.wants(name)) return;
+  const spreadOver = (boards: number): Contender => ({
+    url: node.url,
+    requests: players.requests((id) => ({
       method: 'POST',
       path: `/boards/b${boards}-${randomInt(boards)}/scores`,
       body: { user_id: id, score: 1 },
-    }),
+    })),
   });
-  if (!bench.wants(spreadOver(BOARDS).name)) return;
   const names = ['b1-0', ...Array.from({ length: BOARDS }, (_, n) => `b${BOARDS}-${n}`)];
   for (const chunk of chunksOf(names, 50))
     await Promise.all(chunk.map((name) => node.put(`/boards/${name}`, { writers: 'player' })));
-  const [toOne, toMany] = [
-    await measureWrite(scene, spreadOver(1)),
-    await measureWrite(scene, spreadOver(BOARDS)),
-  ];
-  const name = '1,000 boards against one (target 0.80)';
+  const [toOne, toMany] = await inTurns(bench, [spreadOver(1), spreadOver(BOARDS)]);
   if (toMany < 0.8 * toOne) bench.missedTargets.push(name);
-  bench.report(name, (toMany / toOne).toFixed(2));
+  bench.report(
+    name,
+    `${(toMany / toOne).toFixed(2)}: ${toMany.toFixed(0)} against ${toOne.toFixed(0)} req/s`,
+  );
   for (const chunk of chunksOf(names, 50))
     await Promise.all(chunk.map((name) => node.delete(`/boards/${name}`)));
 }

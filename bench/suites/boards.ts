@@ -3,10 +3,11 @@ import {
   measureLeague,
   measureLeagueClose,
   measureSeveralBoards,
+  openLeague,
 } from '../boards/routes.js';
 import { measureTenThousandBoards } from '../boards/ten-thousand.js';
 import type { Suite } from '../harness/bench.js';
-import { openBoard } from '../leaderboard/named-board.js';
+import { BOARD } from '../leaderboard/named-board.js';
 import { Population } from '../leaderboard/population.js';
 
 /** The size at which the limit on boards is tried, unless only one size is given. */
@@ -18,9 +19,9 @@ const boards: Suite = async (bench) => {
     await bench.withStack({}, async (stack) => {
       bench.heading(`Leagues and seasons, ${size.toLocaleString('en-US')} players`, size);
       const players = new Population(size);
-      await players.importInto(stack);
       const scene = { bench, stack, players, node: await stack.serve() };
-      await openBoard(scene);
+      await scene.node.put(`/boards/${BOARD}`, { writers: 'player' });
+      await openLeague(scene);
       await stack.postgres.query('VACUUM ANALYZE entries');
       await players.arriveAt(scene.node);
 

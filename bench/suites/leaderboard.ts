@@ -1,14 +1,7 @@
-import { writeFileSync } from 'node:fs';
 import type { Suite } from '../harness/bench.js';
-import { chartOf } from '../harness/chart.js';
 import { untilSettled } from '../leaderboard/checks.js';
 import { measureAbandonedReads, measureBackup } from '../leaderboard/hard-times.js';
-import {
-  measureHeavyWork,
-  measureIndex,
-  measureSeasonClose,
-  measureStalls,
-} from '../leaderboard/heavy-work.js';
+import { measureHeavyWork, measureIndex, measureStalls } from '../leaderboard/heavy-work.js';
 import { measureNamedBoard, measureWithRedisDown, openBoard } from '../leaderboard/named-board.js';
 import { Population } from '../leaderboard/population.js';
 import {
@@ -24,7 +17,7 @@ import { measureTwoNodes } from '../leaderboard/two-nodes.js';
 const REFERENCE_SIZE = 100_000;
 
 const leaderboard: Suite = async (bench) => {
-  const { sizes, chart } = bench.options;
+  const { sizes } = bench.options;
   for (const size of sizes) {
     await bench.withStack({}, async (stack) => {
       bench.heading(`Leaderboard, ${size.toLocaleString('en-US')} players`, size);
@@ -40,10 +33,9 @@ const leaderboard: Suite = async (bench) => {
       // What autovacuum would have done long ago on a board that grew over time.
       await stack.postgres.query('VACUUM ANALYZE entries');
       await measureNamedBoard(scene);
-      if (chart && size === REFERENCE_SIZE) writeFileSync(chart, chartOf(bench.scores));
-      await measureGlobalBoard(scene);
       if (size >= REFERENCE_SIZE || sizes.length === 1) await measureWithRedisDown(scene);
       if (size === REFERENCE_SIZE || sizes.length === 1) {
+        await measureGlobalBoard(scene);
         await measureOtherLoads(scene);
         await measureTwoNodes(scene);
         await measureAbandonedReads(scene);
@@ -53,10 +45,7 @@ const leaderboard: Suite = async (bench) => {
         await measureManagement(scene);
         await measureFirstRequests(scene);
       }
-      if (size > REFERENCE_SIZE) {
-        await measureHeavyWork(scene);
-        await measureSeasonClose(scene);
-      }
+      if (size > REFERENCE_SIZE) await measureHeavyWork(scene);
     });
   }
 };

@@ -6,6 +6,8 @@ import type { Reply } from '../../test/support/client.js';
 import { KEYS } from '../../test/support/keys.js';
 import type { TestNode } from '../../test/support/rostrum-process.js';
 import { type Bench, secondsOf, type Suite } from '../harness/bench.js';
+import { SCORES_PER_SECOND } from '../harness/bystanders.js';
+import { paced, percentile } from '../harness/timing.js';
 import type { BenchRequest } from '../harness/wrk.js';
 import { untilSettled } from '../leaderboard/checks.js';
 import { Population } from '../leaderboard/population.js';
@@ -22,6 +24,7 @@ const RENAMES = '10,000 boards: ten renames a second';
 /** With `global`, as many as there can be. */
 const BOARDS = 9999;
 const BOARDS_PER_PLAYER = 6;
+const RENAMES_PER_SECOND = 10;
 const RENAME_TARGET = 2;
 
 const suite: Suite = async (bench) => {
@@ -33,6 +36,8 @@ const suite: Suite = async (bench) => {
       await players.importInto(stack);
       const node = await stack.serve();
       await untilSettled(node);
+      // What autovacuum would have done long ago, and would otherwise do during the searches.
+      await stack.postgres.query('VACUUM ANALYZE players, entries');
       await measureSearch(bench, node, players);
       if (size === Math.min(...sizes) && bench.wants(RENAMES)) await measureRenames(bench, node, players);
       await measureLogins(bench, node);
@@ -88,10 +93,10 @@ async function measureSearch(bench: Bench, node: TestNode, players: Population):
   for (const [name, query] of wanted) {
     const search = async (): Promise<void> =>
       assert((await server.get(`/players?${query()}`)).text.includes('user_id'));
-    const seconds: number[] = [];
-    while (seconds.length < SEARCHES) seconds.push(await secondsOf(search));
-    if (msAt(0.95, seconds) > SEARCH_TARGET_MS) bench.missedTargets.push(name);
-    const [median, p95] = [0.5, 0.95].map((share) => msAt(share, seconds).toFixed(1));
+    const times: number[] = [];
+    while (times.length < SEARCHES) times.push(1000 * (await secondsOf(search)));
+    if (percentile(0.95, times) > SEARCH_TARGET_MS) bench.missedTargets.push(name);
+    const [median, p95] = [0.5, 0.95].map((share) => percentile(share, times).toFixed(1));
     bench.report(name, `median ${median} ms, p95 ${p95} ms (target ${SEARCH_TARGET_MS})`);
   }
   await inChunks(banned, (id) => node.delete(`/user/ban/${id}`));
@@ -108,42 +113,26 @@ async function measureRenames(bench: Bench, node: TestNode, players: Population)
   );
   await untilSettled(node);
 
-  const durationMs = 1000 * Math.max(3, bench.options.seconds);
-  const score = (): Promise<Reply> =>
-    node.post('/boards/board-9998/scores', { user_id: players.pick(), score: 1 });
-  const rename = (n: number): Promise<Reply> =>
-    node.patch(`/user/profile/${renamed[n % renamed.length]}`, { display_name: `Renamed ${n}` });
-  await repeat(10, 1000, score);
-  const quietMs = msAt(0.5, await repeat(10, durationMs, score));
+  const aWhile = (): Promise<void> => sleep(1000 * Math.max(3, bench.options.seconds));
+  const succeeds = async (reply: Promise<Reply>): Promise<void> => assert.equal((await reply).status, 200);
+  const score = (): Promise<void> =>
+    succeeds(node.post('/boards/board-9998/scores', { user_id: players.pick(), score: 1 }));
+  const rename = (n: number): Promise<void> =>
+    succeeds(node.patch(`/user/profile/${renamed[n % renamed.length]}`, { display_name: `Renamed ${n}` }));
+  await paced(SCORES_PER_SECOND, score, () => sleep(1000));
+  const quietMs = percentile(0.5, await paced(SCORES_PER_SECOND, score, aWhile));
   const [scores, renames] = await Promise.all([
-    repeat(10, durationMs, score),
-    repeat(100, durationMs, rename),
+    paced(SCORES_PER_SECOND, score, aWhile),
+    paced(RENAMES_PER_SECOND, rename, aWhile),
   ]);
   const entry = await node.get(`/boards/${boardsOf(0).at(-1)}/entries/${renamed[0]}`);
   assert.match(entry.text, /"Renamed \d+"/);
 
-  const busyMs = msAt(0.5, scores);
+  const busyMs = percentile(0.5, scores);
   if (busyMs > RENAME_TARGET * quietMs) bench.missedTargets.push(RENAMES);
   const times = `${(busyMs / quietMs).toFixed(1)} times the quiet ${quietMs.toFixed(1)} ms (target ${RENAME_TARGET})`;
   bench.report(
     RENAMES,
-    `others' median ${busyMs.toFixed(1)} ms, ${times}; a rename ${msAt(0.5, renames).toFixed(1)} ms`,
+    `others' median ${busyMs.toFixed(1)} ms, ${times}; a rename ${percentile(0.5, renames).toFixed(1)} ms`,
   );
-}
-
-/** Sends at a fixed pace, whatever the answers take. Returns the seconds of each. */
-async function repeat(
-  pauseMs: number,
-  durationMs: number,
-  send: (n: number) => Promise<Reply>,
-): Promise<number[]> {
-  const calls: Promise<number>[] = [];
-  const call = async (): Promise<void> => assert.equal((await send(calls.length)).status, 200);
-  const timer = setInterval(() => calls.push(secondsOf(call)), pauseMs);
-  await sleep(durationMs).finally(() => clearInterval(timer));
-  return Promise.all(calls);
-}
-
-function msAt(share: number, seconds: number[]): number {
-  return 1000 * (seconds.toSorted((a, b) => a - b)[Math.floor(share * seconds.length)] ?? 0);
 }

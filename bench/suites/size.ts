@@ -11,8 +11,8 @@ const KEY = { name: 'an idempotency key', unit: 'bytes in Postgres', most: 120 }
 const SETTLE_MS = 3000;
 /** Twenty rounds of the default three seconds take in a run of each job that BullMQ schedules. */
 const IDLE_ROUNDS = 20;
-/** Enough that the last, part-filled pages do not count. */
-const KEYS = 20_000;
+/** The pages of a smaller index split all at about the same time, so that its size per key swings by a tenth. */
+const KEYS = 60_000;
 const PLAYERS = 1000;
 const AT_ONCE = 100;
 const FOOTPRINT_PLAYERS = 100_000;
