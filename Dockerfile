@@ -1,4 +1,4 @@
-FROM node:24-bookworm-slim AS base
+FROM node:26-trixie-slim AS base
 WORKDIR /app
 
 FROM base AS build

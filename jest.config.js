@@ -5,7 +5,7 @@ const toCommonJs = (syntax) => [
     swcrc: false,
     module: { type: 'commonjs' },
     jsc: {
-      target: 'es2023',
+      target: 'esnext',
       parser: { syntax, decorators: true },
       transform: { legacyDecorator: true, decoratorMetadata: true },
     },

@@ -1,5 +1,3 @@
-// Bull Board is CommonJS. On Node 20 it can require BullMQ only once that has been imported.
-import 'bullmq';
 import { createBullBoard } from '@bull-board/api';
 import { BullMQAdapter } from '@bull-board/api/bullMQAdapter';
 import { FastifyAdapter } from '@bull-board/fastify';
