@@ -1,18 +1,14 @@
-// Jest's ESM mode cannot load Nest, so tests and their ESM-only dependencies run as CommonJS.
-const toCommonJs = (syntax) => [
-  '@swc/jest',
-  {
-    swcrc: false,
-    module: { type: 'commonjs' },
-    jsc: {
-      target: 'esnext',
-      parser: { syntax, decorators: true },
-      transform: { legacyDecorator: true, decoratorMetadata: true },
-    },
+// Tests run as CommonJS, and require the packages that are ES modules. For that Jest needs Node's
+// --experimental-vm-modules, which `npm test` passes.
+const toCommonJs = {
+  swcrc: false,
+  module: { type: 'commonjs' },
+  jsc: {
+    target: 'esnext',
+    parser: { syntax: 'typescript', decorators: true },
+    transform: { legacyDecorator: true, decoratorMetadata: true },
   },
-];
-
-const esmOnly = ['@nestjs', 'content-disposition', 'cookie', 'path-to-regexp', 'env-paths', 'jose'];
+};
 
 export default {
   testEnvironment: 'node',
@@ -22,6 +18,5 @@ export default {
   globalSetup: '<rootDir>/test/support/global-setup.ts',
   setupFilesAfterEnv: ['<rootDir>/test/support/check-replies.ts'],
   moduleNameMapper: { '^(@prisma/client/runtime/.*)\\.mjs$': '$1.js', '^(\\.{1,2}/.*)\\.js$': '$1' },
-  transform: { '\\.ts$': toCommonJs('typescript'), '\\.m?js$': toCommonJs('ecmascript') },
-  transformIgnorePatterns: [`/node_modules/(?!(.*/node_modules/)?(${esmOnly.join('|')})/)`],
+  transform: { '\\.ts$': ['@swc/jest', toCommonJs] },
 };

@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import { randomInt, randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { getOrCreate } from '../../src/kernel/collections.js';
 import { playerToken } from '../../test/support/keys.js';
 import type { TestNode } from '../../test/support/rostrum-process.js';
 import type { Stack } from '../../test/support/stack.js';
@@ -63,6 +62,6 @@ export class Population {
   }
 
   private tokenOf(id: string): string {
-    return getOrCreate(this.tokens, id, () => playerToken(id));
+    return this.tokens.getOrInsertComputed(id, () => playerToken(id));
   }
 }

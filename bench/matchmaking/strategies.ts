@@ -1,4 +1,3 @@
-import { groupBy } from '../../src/kernel/collections.js';
 import { MatchmakingSettings } from '../../src/modules/matchmaking/adapters/matchmaking-settings.js';
 import { type Decision, match, matchFullGroups } from '../../src/modules/matchmaking/domain/matcher.js';
 import type { OpenCompetition } from '../../src/modules/matchmaking/domain/open-seats.js';
@@ -58,7 +57,9 @@ export function rostrum(lateJoinMs: number): Strategy {
 /** Each bracket fills one group at a time, which starts when it is full or its first player has waited the limit. */
 export function fixedBrackets(levelsPerBracket: number): Strategy {
   return (arrivals) =>
-    [...groupBy(arrivals, ({ level }) => Math.ceil(level / levelsPerBracket)).values()].flatMap(firstCome);
+    [...Map.groupBy(arrivals, ({ level }) => Math.ceil(level / levelsPerBracket)).values()].flatMap(
+      firstCome,
+    );
 }
 
 export const firstCome: Strategy = (arrivals) => {

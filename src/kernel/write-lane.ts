@@ -17,8 +17,8 @@ export class WriteLane {
   /** Waits for the earlier turns, and returns the function that ends this one. */
   async takeTurn(): Promise<() => void> {
     const earlier = this.lastTurn;
-    let endTurn = (): void => undefined;
-    const turn = (this.lastTurn = new Promise((resolve) => (endTurn = resolve)));
+    const { promise: turn, resolve: endTurn } = Promise.withResolvers<void>();
+    this.lastTurn = turn;
     this.isFree = false;
     await earlier;
     return () => {
@@ -29,8 +29,8 @@ export class WriteLane {
 
   /** Returns the function that ends the flight. */
   takeOff(writer: object, decision: unknown): () => void {
-    let resolve = (): void => undefined;
-    const flight = { writer, decision, landed: new Promise<void>((landed) => (resolve = landed)) };
+    const { promise: landed, resolve } = Promise.withResolvers<void>();
+    const flight = { writer, decision, landed };
     this.flights = [...this.flights, flight];
     return () => {
       this.flights = this.flights.filter((other) => other !== flight);

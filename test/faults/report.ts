@@ -1,9 +1,8 @@
-import { groupBy } from '../../src/kernel/collections.js';
 import type { Campaign } from './campaign.js';
 import { WORKLOADS } from './workloads/all.js';
 
 function countBy<Item>(items: Item[], keyOf: (item: Item) => unknown): string {
-  return [...groupBy(items, keyOf)].map(([key, group]) => `${group.length} ${key}`).join(', ') || 'none';
+  return [...Map.groupBy(items, keyOf)].map(([key, group]) => `${group.length} ${key}`).join(', ') || 'none';
 }
 
 export function reportOf(

@@ -1,7 +1,6 @@
 import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
 import type { Activity } from '../../kernel/activity.js';
 import { Clock } from '../../kernel/clock.js';
-import { getOrCreate } from '../../kernel/collections.js';
 import { MINUTE_MS, SECOND_MS } from '../../kernel/time.js';
 import { ActivityStore, type MinuteCount } from './activity-store.js';
 
@@ -27,8 +26,8 @@ export class ActivityCounter implements Activity, OnApplicationBootstrap, OnAppl
 
   count(series: string, amount = 1): void {
     const minute = this.currentMinute();
-    const tallies = getOrCreate(this.minutes, minute, () => new Map<string, Tally>());
-    getOrCreate(tallies, series, () => ({ minute, series, count: 0, stored: 0 })).count += amount;
+    const tallies = this.minutes.getOrInsertComputed(minute, () => new Map<string, Tally>());
+    tallies.getOrInsertComputed(series, () => ({ minute, series, count: 0, stored: 0 })).count += amount;
   }
 
   /** In minutes since the epoch. */

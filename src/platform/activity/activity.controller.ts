@@ -1,6 +1,5 @@
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiProperty, ApiTags } from '@nestjs/swagger';
-import { groupBy } from '../../kernel/collections.js';
 import { MINUTE_MS } from '../../kernel/time.js';
 import { Endpoint } from '../http/endpoint.js';
 import { IntegerField } from '../http/fields.js';
@@ -61,7 +60,7 @@ export class ActivityController {
 }
 
 function toReport(totals: readonly MinuteCount[], first: number, minutes: number): ActivityReport {
-  const series = [...groupBy(totals, ({ series }) => series)].map(([name, rows]) => {
+  const series = [...Map.groupBy(totals, ({ series }) => series)].map(([name, rows]) => {
     const counts = new Array<number>(minutes).fill(0);
     for (const { minute, count } of rows) counts[minute - first] = count;
     return { name, counts };

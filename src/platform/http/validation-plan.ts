@@ -5,7 +5,6 @@ import {
   ValidationTypes,
   type ValidatorConstraintInterface,
 } from 'class-validator';
-import { getOrCreate, groupBy } from '../../kernel/collections.js';
 import { FIELD_CONSTRAINT, type FieldDefinition } from './field.js';
 
 type Metadata = ReturnType<MetadataStorage['getTargetValidationMetadatas']>[number];
@@ -29,7 +28,7 @@ const plans = new Map<Type, FieldPlan[]>();
 
 /** A class's class-validator constraints, looked up once. `validateSync` would search for them on every call. */
 export function planOf(type: Type): FieldPlan[] {
-  return plans.get(type) ?? getOrCreate(plans, type, () => makePlan(type));
+  return plans.getOrInsertComputed(type, makePlan);
 }
 
 /** What `@ApiProperty` says of a property. */
@@ -47,7 +46,7 @@ function makePlan(type: Type): FieldPlan[] {
   if (metadatas.length === 0)
     throw new Error(`${type.name} must declare its fields with validation decorators`);
   // Decorators are applied from the last to the first, and their messages are wanted as written.
-  return [...groupBy(metadatas, ({ propertyName }) => propertyName)].map(([name, ofField]) =>
+  return [...Map.groupBy(metadatas, ({ propertyName }) => propertyName)].map(([name, ofField]) =>
     planField(type, name, ofField.toReversed()),
   );
 }

@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import type pg from 'pg';
-import { getOrCreate } from '../../kernel/collections.js';
 import { Pipeline } from './pipeline.js';
 import { PostgresPools } from './pools.js';
 import { Prisma } from './postgres.js';
@@ -81,7 +80,7 @@ export function keyIs(column: string, value: string): Prisma.Sql {
 function rawDbOn(connection: pg.Pool | pg.PoolClient): RawDb {
   const send = ([query, ...rest]: Statement): Promise<pg.QueryResult> => {
     const { text, values } = query instanceof Prisma.Sql ? query : Prisma.sql(query, ...rest);
-    const name = getOrCreate(statementNames, text, () => `rostrum_${statementNames.size}`);
+    const name = statementNames.getOrInsertComputed(text, () => `rostrum_${statementNames.size}`);
     return connection.query({ name, text, values: values.map(withNumbersJoined) });
   };
   return {

@@ -1,4 +1,3 @@
-import { groupBy } from '../../../src/kernel/collections.js';
 import { DIGITS, type History, NONE, type Read, timesCounted, type Value, type Write } from '../history.js';
 import { FINAL_READ, mustSee } from './timing.js';
 
@@ -13,9 +12,9 @@ function isOwed({ faults, parkingEmptyAt }: History, { outcome, startedAt, ended
 }
 
 export function* checkScores(history: History): Iterable<string> {
-  const finals = groupBy(history.final.totals, ({ counter }) => counter);
-  const reads = groupBy(history.totalsRead, ({ counter }) => counter);
-  const additions = groupBy(history.additions, ({ counter }) => counter);
+  const finals = Map.groupBy(history.final.totals, ({ counter }) => counter);
+  const reads = Map.groupBy(history.totalsRead, ({ counter }) => counter);
+  const additions = Map.groupBy(history.additions, ({ counter }) => counter);
   for (const counter of new Set([...additions.keys(), ...finals.keys()])) {
     for (let digit = 0; digit < DIGITS; digit++) {
       const name = `score ${digit} of ${counter}`;
@@ -52,7 +51,7 @@ function isPossible(history: History, read: Read & Value, writes: (Write & Value
 
 /** Profiles, bans, posts and votes. */
 export function* checkValues(history: History): Iterable<string> {
-  const writes = groupBy(history.assignments, ({ key }) => key);
+  const writes = Map.groupBy(history.assignments, ({ key }) => key);
   const { values } = history.final;
   for (const key of new Set([...writes.keys(), ...Object.keys(values)])) {
     const value = values[key] ?? NONE;

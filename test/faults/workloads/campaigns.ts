@@ -1,4 +1,3 @@
-import { groupBy } from '../../../src/kernel/collections.js';
 import { declareRecords, type History, type Write } from '../history.js';
 import { type Player, post, writeOf } from '../player.js';
 import { read, type Workload } from './workload.js';
@@ -60,7 +59,7 @@ function* checkCaps(history: History): Iterable<string> {
   const { redemptions, counts } = recordsOf(history).final;
   const caps = { code: MAX_USES, userId: RULES.per_player, campaign: RULES.max_redemptions };
   for (const [field, cap] of Object.entries(caps))
-    for (const [name, { length }] of groupBy(redemptions, (redemption) => redemption[field]))
+    for (const [name, { length }] of Map.groupBy(redemptions, (redemption) => redemption[field]))
       if (length > cap) yield `cap: ${name} has ${length} redemptions`;
   for (const [name, count] of Object.entries(counts))
     if (count !== redemptions.filter(({ campaign }) => campaign === name).length)
@@ -69,8 +68,8 @@ function* checkCaps(history: History): Iterable<string> {
 
 function* checkGrants(history: History): Iterable<string> {
   const { calls, final } = recordsOf(history);
-  const stored = groupBy(final.redemptions, nameOf);
-  for (const [name, tries] of groupBy(calls, nameOf)) {
+  const stored = Map.groupBy(final.redemptions, nameOf);
+  for (const [name, tries] of Map.groupBy(calls, nameOf)) {
     const times = stored.get(name)?.length ?? 0;
     const firsts = tries.filter(({ isFirst }) => isFirst).length;
     const isKnown = tries.every(({ outcome }) => outcome !== 'unknown');

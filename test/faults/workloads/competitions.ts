@@ -1,4 +1,3 @@
-import { groupBy } from '../../../src/kernel/collections.js';
 import { amountOf, declareRecords, DIGITS, type History, type Span, type Write } from '../history.js';
 import { get, type Player, post, spanOf, writeOf } from '../player.js';
 import { read, type Workload } from './workload.js';
@@ -59,7 +58,7 @@ function* checkSeats(history: History): Iterable<string> {
   const seats = played
     .flatMap((competition) => competition.standings.map(({ player_id }) => ({ ...competition, player_id })))
     .sort((one, other) => one.startedAt - other.startedAt);
-  const seatsOf = groupBy(seats, ({ player_id }) => player_id);
+  const seatsOf = Map.groupBy(seats, ({ player_id }) => player_id);
   for (const [playerId, held] of seatsOf) {
     if (held.slice(1).some(({ startedAt }, before) => startedAt < held[before].endedAt - LATE_JOIN_MS))
       yield `seats: ${playerId} had two at once`;

@@ -1,4 +1,3 @@
-import { groupBy } from '../../../src/kernel/collections.js';
 import type { Client } from '../../support/client.js';
 import { declareRecords, differs, type History } from '../history.js';
 import { get, type Player } from '../player.js';
@@ -38,9 +37,9 @@ function covers(found: unknown, wanted: unknown): boolean {
 function* checkEvents(history: History): Iterable<string> {
   const { polled, final } = eventsIn(history);
   if (differs(polled, final)) yield 'events: polling gave another feed than reading it at the end';
-  for (const [type, due] of groupBy(history.final.dueEvents, ({ type }) => type)) {
+  for (const [type, due] of Map.groupBy(history.final.dueEvents, ({ type }) => type)) {
     const keyOf = (data: object) => `${type} ${Object.keys(due[0].key).map((field) => data[field])}`;
-    const announced = groupBy(
+    const announced = Map.groupBy(
       final.filter((event) => event.type === type),
       ({ data }) => keyOf(data),
     );

@@ -1,4 +1,3 @@
-import { groupBy } from '../../../src/kernel/collections.js';
 import type { Client } from '../../support/client.js';
 import { amountOf, declareRecords, DIGITS, type History } from '../history.js';
 import { get, type Player, post, writeOf } from '../player.js';
@@ -60,7 +59,7 @@ async function submitResults(player: Player) {
 
 /** Each row with its rank in its group, and the size of that group. */
 function placesIn(rows: Row[]) {
-  return [...groupBy(rows, ({ group }) => group).values()].flatMap((members) =>
+  return [...Map.groupBy(rows, ({ group }) => group).values()].flatMap((members) =>
     members.map((row, rank) => ({ ...row, rank, size: members.length })),
   );
 }

@@ -1,4 +1,3 @@
-import { groupBy } from '../../../src/kernel/collections.js';
 import type { Client } from '../../support/client.js';
 import { declareRecords, type History, type Write } from '../history.js';
 import { get, type Player, post, writeOf } from '../player.js';
@@ -58,14 +57,14 @@ async function closedSeasons(node: Client): Promise<number[]> {
 
 function* checkRewards(history: History): Iterable<string> {
   const { claims, final } = recordsOf(history);
-  const granted = groupBy(final.inboxes, ({ playerId, source, reward }) =>
+  const granted = Map.groupBy(final.inboxes, ({ playerId, source, reward }) =>
     prizeOf(playerId, source.season, reward.gems),
   );
   for (const prize of new Set([...final.earned, ...granted.keys()])) {
     const times = granted.get(prize)?.length ?? 0;
     if (times !== Number(final.earned.includes(prize))) yield `reward: ${prize} was granted ${times} times`;
   }
-  for (const [id, calls] of groupBy(claims, ({ id }) => id)) {
+  for (const [id, calls] of Map.groupBy(claims, ({ id }) => id)) {
     const firsts = calls.filter(({ isFirst }) => isFirst).length;
     const answered = calls.filter(({ outcome }) => outcome === 'acknowledged').length;
     if (firsts > 1 || (firsts === 0 && answered === calls.length))

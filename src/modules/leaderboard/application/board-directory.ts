@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Batcher, type Requester } from '../../../kernel/batcher.js';
-import { chunksOf, groupBy } from '../../../kernel/collections.js';
+import { chunksOf } from '../../../kernel/collections.js';
 import { AppError } from '../../../kernel/errors.js';
 import type { Board } from '../domain/board.js';
 import type { Lookup } from '../domain/queries.js';
@@ -49,7 +49,7 @@ export class BoardDirectory {
   /** Each board's ranked entries, or 0 if that season has ended since. */
   async totals(boards: readonly Board[]): Promise<number[]> {
     const totals = new Map<Board, number | undefined>();
-    for (const [partition, held] of groupBy(boards, ({ name }) => this.index.partitionOf(name))) {
+    for (const [partition, held] of Map.groupBy(boards, ({ name }) => this.index.partitionOf(name))) {
       for (const chunk of chunksOf(held, SIZES_AT_ONCE)) {
         const counted = await this.totalsIn(partition, chunk);
         chunk.forEach((board, n) => totals.set(board, counted[n]));

@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { getOrCreate } from '../../../kernel/collections.js';
 import { sleep } from '../../../kernel/time.js';
 import { RankIndex } from './ports.js';
 
@@ -27,7 +26,7 @@ export class CountryLists {
   constructor(private readonly index: RankIndex) {}
 
   fill(board: string, countries: readonly string[]): Filling {
-    const filling = getOrCreate(this.fillings, board, () => {
+    const filling = this.fillings.getOrInsertComputed(board, () => {
       const wanted = new Set(countries);
       const done = this.passOver(board, wanted);
       return { wanted, done, isQuick: Promise.race([done.then(() => true), sleep(PATIENCE_MS, false)]) };

@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import type { JournalRow, Position } from '../../../kernel/journal.js';
-import { groupBy } from '../../../kernel/collections.js';
 import { Log } from '../../../kernel/log.js';
 import type { Standing } from '../domain/entry.js';
 import type { LookupQuery } from '../domain/queries.js';
@@ -27,7 +26,7 @@ export class Publisher {
     unranked: Map<string, Standing[]>,
     onSent: () => void,
   ): Promise<void> {
-    const byPartition = groupBy(unranked, ([board]) => this.index.partitionOf(board));
+    const byPartition = Map.groupBy(unranked, ([board]) => this.index.partitionOf(board));
     // Only the last row is sent before its predecessors have been answered, so that no script runs for long.
     for (const row of rows.slice(0, -1))
       await Promise.all(this.index.partitions.map((partition) => partition.apply(row)));

@@ -1,5 +1,4 @@
 import { Batcher } from '../../../kernel/batcher.js';
-import { getOrCreate } from '../../../kernel/collections.js';
 import { keyOfPage, type Lookup, type LookupQuery, type Page, type PageQuery } from '../domain/queries.js';
 import type { Indexed } from './index-ports.js';
 
@@ -50,7 +49,7 @@ export class ReadBatches {
 async function lookUpTogether(store: ReadStore, queries: readonly LookupQuery[]): Promise<Answer<Lookup>[]> {
   const merged = new Map<string | number, LookupQuery & { playerIds: string[]; slot: number }>();
   const slots = queries.map(({ board, detail, playerIds, isGroup }, n) => {
-    const query = getOrCreate(merged, isGroup ? n : detail + board, () => ({
+    const query = merged.getOrInsertComputed(isGroup ? n : detail + board, () => ({
       board,
       detail,
       isGroup,

@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import type { Position } from '../../../kernel/journal.js';
-import { getOrCreate, groupBy } from '../../../kernel/collections.js';
 import { AppError } from '../../../kernel/errors.js';
 import { type Change, type EntryChange, entryFrom } from '../domain/journal.js';
 import type { IndexedEntry, IndexPartition } from './index-ports.js';
@@ -86,7 +85,7 @@ export class Verifier {
     let checked = 0;
     for await (const { changes, count } of snapshot.changes(() => true)) {
       const entries = (JSON.parse(changes) as Change[]).filter((change) => change[0] === 'entry');
-      for (const [ranking, expected] of groupBy(entries, (change) => change[1])) {
+      for (const [ranking, expected] of Map.groupBy(entries, (change) => change[1])) {
         const { inspector } = this.index.partitionOf(names.get(ranking) as string);
         const found = await inspector.entries(
           ranking,
@@ -94,7 +93,7 @@ export class Verifier {
         );
         if (!found) throw redisUnavailable();
         for (const change of expected.filter((change, index) => !matches(change, found.value[index]))) {
-          getOrCreate(suspects, ranking, () => new Set<string>()).add(change[2]);
+          suspects.getOrInsertComputed(ranking, () => new Set<string>()).add(change[2]);
         }
       }
       onChecked((checked += count));

@@ -1,4 +1,3 @@
-import { getOrCreate } from '../../../kernel/collections.js';
 import { GLOBAL_BOARD } from './board.js';
 import type { Draft } from './draft.js';
 import type { Detail, LookupQuery } from './queries.js';
@@ -43,7 +42,7 @@ export class Needs {
 
   /** Returns the set of players to read there, to add to. */
   board(name: string, detail: Detail = 'entry'): Set<string> {
-    const need = getOrCreate(this.boards, name, () => ({ playerIds: new Set<string>(), detail }));
+    const need = this.boards.getOrInsertComputed(name, () => ({ playerIds: new Set<string>(), detail }));
     if (DETAIL_ORDER.indexOf(detail) > DETAIL_ORDER.indexOf(need.detail)) need.detail = detail;
     return need.playerIds;
   }

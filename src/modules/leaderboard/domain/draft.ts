@@ -1,5 +1,4 @@
 import type { AuditRecord } from '../../../kernel/audit.js';
-import { getOrCreate } from '../../../kernel/collections.js';
 import type { NewEvent } from '../../../kernel/event.js';
 import type { IdempotencyRecord } from '../../../kernel/idempotency.js';
 import { NO_CHANGE, type Position } from '../../../kernel/journal.js';
@@ -98,7 +97,7 @@ export class Draft {
   putCounters(name: string, counters: BoardCounters): void {
     const board = { ...this.board(name), ...counters };
     this.boards.set(name, board);
-    const index = getOrCreate(this.counterChanges, name, () => this.changes.length);
+    const index = this.counterChanges.getOrInsertComputed(name, () => this.changes.length);
     this.changes[index] = ['board', `${board.ranking}`, name, JSON.stringify(board), 'counters'];
   }
 
@@ -174,7 +173,7 @@ export class Draft {
 
   standingOf(boardName: string, entry: Entry): Standing {
     const standing = { entry, rank: null, countryRank: null };
-    getOrCreate(this.unranked, boardName, () => []).push(standing);
+    this.unranked.getOrInsertComputed(boardName, () => []).push(standing);
     return standing;
   }
 
@@ -194,6 +193,6 @@ export class Draft {
   }
 
   private writtenTo(board: Board): Map<string, Entry | null> {
-    return getOrCreate(this.written, board.ranking, () => new Map<string, Entry | null>());
+    return this.written.getOrInsertComputed(board.ranking, () => new Map<string, Entry | null>());
   }
 }

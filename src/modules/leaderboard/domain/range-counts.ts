@@ -1,4 +1,3 @@
-import { getOrCreate } from '../../../kernel/collections.js';
 import { Tally } from './tally.js';
 
 /** Where an entry stands in its ranking's order. */
@@ -88,7 +87,7 @@ export class RangeCounts {
   }
 
   private tallyOf(country: string): Tally {
-    return getOrCreate(this.tallies, country, () => new Tally(new Int32Array(this.starts.length)));
+    return this.tallies.getOrInsertComputed(country, () => new Tally(new Int32Array(this.starts.length)));
   }
 
   private rangeAt(index: number): Range {

@@ -1,4 +1,3 @@
-import { getOrCreate } from '../../../kernel/collections.js';
 import { AppError } from '../../../kernel/errors.js';
 import type { Board } from './board.js';
 import type { Command } from './command.js';
@@ -29,7 +28,7 @@ export class Seating {
 
   learn({ board, playerId }: Newcomer, place: LastPlace | null): void {
     this.lastPlaces ??= new Map();
-    getOrCreate(this.lastPlaces, board.ranking, () => new Map()).set(playerId, place);
+    this.lastPlaces.getOrInsertComputed(board.ranking, () => new Map()).set(playerId, place);
   }
 
   /** To be called before the command changes anything. */

@@ -1,5 +1,3 @@
-import { getOrCreate } from '../../../kernel/collections.js';
-
 /** Items filed under one key each, and found by that key. */
 export class Directory<Item> {
   private readonly items = new Map<string, Set<Item>>();
@@ -12,7 +10,7 @@ export class Directory<Item> {
   set(item: Item, key: string): void {
     this.delete(item);
     this.keys.set(item, key);
-    getOrCreate(this.items, key, () => new Set()).add(item);
+    this.items.getOrInsertComputed(key, () => new Set()).add(item);
   }
 
   delete(item: Item): void {

@@ -3,7 +3,6 @@ import { Activity } from '../../../kernel/activity.js';
 import { Batcher } from '../../../kernel/batcher.js';
 import { assertActsAs, type Caller } from '../../../kernel/caller.js';
 import { Clock } from '../../../kernel/clock.js';
-import { groupBy } from '../../../kernel/collections.js';
 import { PlayerStatuses } from '../../../kernel/player-statuses.js';
 import { statusOf, type TicketStatus, waitingOn } from '../domain/entrant.js';
 import { alreadySeated, queueNotFound } from '../domain/errors.js';
@@ -120,7 +119,7 @@ export class Joining {
         ? profile
         : resultOrRefusal(() => this.admit(request, profile, room, view, ratings));
     });
-    const decisions = [...groupBy(room.tickets(), ({ queue }) => queue)].flatMap(([queue, tickets]) =>
+    const decisions = [...Map.groupBy(room.tickets(), ({ queue }) => queue)].flatMap(([queue, tickets]) =>
       matchFullGroups(
         tickets,
         view.now,

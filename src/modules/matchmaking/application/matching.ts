@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { groupBy } from '../../../kernel/collections.js';
 import { type Decision, match } from '../domain/matcher.js';
 import type { OpenCompetition } from '../domain/open-seats.js';
 import { isDue, type MatchingRules } from '../domain/rules.js';
@@ -48,12 +47,12 @@ export class Matching {
   private async planPage(lobby: Lobby, bookmark: Bookmark, waitingCount: number): Promise<PagePlan> {
     const { now, queues, carried, tickets: page } = await lobby.findPage(bookmark, PAGE_TICKETS);
     const all = [...carried, ...page];
-    const sections = [...groupBy(all, ({ queue }) => queue)].map(([queue, tickets]) => ({
+    const sections = [...Map.groupBy(all, ({ queue }) => queue)].map(([queue, tickets]) => ({
       queue,
       tickets,
       rules: this.policy.matchingRules(this.policy.rulesOf(queue, queues), waitingCount),
     }));
-    const open = groupBy(await findOpenTo(sections, lobby, now), ({ queue }) => queue);
+    const open = Map.groupBy(await findOpenTo(sections, lobby, now), ({ queue }) => queue);
     const decisions = sections.flatMap(({ queue, tickets, rules }) =>
       match(tickets, open.get(queue) ?? [], now, rules),
     );

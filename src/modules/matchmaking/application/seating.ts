@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import { Clock } from '../../../kernel/clock.js';
-import { groupBy } from '../../../kernel/collections.js';
 import { PlayerStatuses } from '../../../kernel/player-statuses.js';
 import { randomId } from '../../../kernel/random-id.js';
 import { type Competition, startCompetition } from '../domain/competition.js';
@@ -71,7 +70,7 @@ export class Seating {
   }
 
   private async seatLate({ room, decisions }: Plan, lobby: Lobby): Promise<Competition[]> {
-    const late = groupBy(
+    const late = Map.groupBy(
       decisions.filter((decision) => decision.kind === 'late'),
       ({ competitionId }) => competitionId,
     );

@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Batcher, type Requester } from '../../../kernel/batcher.js';
 import { Clock } from '../../../kernel/clock.js';
-import { getOrCreate } from '../../../kernel/collections.js';
 import { isUnavailable } from '../../../kernel/errors.js';
 import { finishIfOverdue } from '../domain/amendments.js';
 import { type Competition, competitionIdFrom } from '../domain/competition.js';
@@ -67,7 +66,7 @@ export class Standings {
     const copies = keys.map((key) => {
       const competition = found.get(key);
       if (!competition) return undefined;
-      const kept = getOrCreate(toKeep, competition.id, () => ({
+      const kept = toKeep.getOrInsertComputed(competition.id, () => ({
         copy: copyOf(competition, checkedAt),
         seats: [],
       }));

@@ -1,4 +1,3 @@
-import { groupBy } from '../../../kernel/collections.js';
 import type { Lineup, Lineups, Shape } from './lineup.js';
 import { sizeOf, type Ticket } from './ticket.js';
 
@@ -88,7 +87,7 @@ class LevelWindow {
 function cast(lineup: Lineup, anchor: Ticket, candidates: Ticket[]): Ticket[] {
   const isForeign = ({ country }: Ticket): number => Number(country !== anchor.country);
   candidates.sort((one, other) => isForeign(one) - isForeign(other) || one.joinedAt - other.joinedAt);
-  const bySize = groupBy([anchor, ...candidates], sizeOf);
+  const bySize = Map.groupBy([anchor, ...candidates], sizeOf);
   return lineup.map((size) => bySize.get(size)?.shift() as Ticket);
 }
 

@@ -1,4 +1,3 @@
-import { groupBy } from '../../../kernel/collections.js';
 import { type OpenCompetition, OpenSeats } from './open-seats.js';
 import { Pool } from './pool.js';
 import { acceptedSpread, bracketOf, insistsOnCountry, isDue, type MatchingRules } from './rules.js';
@@ -18,7 +17,7 @@ export function match(
   now: number,
   rules: MatchingRules,
 ): Decision[] {
-  const openByPool = groupBy(open, ({ queue, lowestLevel }) => poolName(queue, lowestLevel, rules));
+  const openByPool = Map.groupBy(open, ({ queue, lowestLevel }) => poolName(queue, lowestLevel, rules));
   const decisions = poolsOf(tickets, rules).flatMap(([name, pool]) => [
     ...startFullGroups(pool, now, rules),
     ...settleDue(pool, new OpenSeats(openByPool.get(name) ?? [], rules.levelGap), now, rules),
@@ -40,7 +39,7 @@ function isReady(ticket: Ticket, { maxParty }: MatchingRules): boolean {
 function poolsOf(tickets: readonly Ticket[], rules: MatchingRules): [string, Pool][] {
   const ready = tickets.filter((ticket) => isReady(ticket, rules));
   const oldestFirst = ready.sort((one, other) => one.joinedAt - other.joinedAt);
-  const byPool = groupBy(oldestFirst, ({ queue, level }) => poolName(queue, level, rules));
+  const byPool = Map.groupBy(oldestFirst, ({ queue, level }) => poolName(queue, level, rules));
   return [...byPool].map(([name, members]) => [name, new Pool(members, rules)]);
 }
 

@@ -1,4 +1,3 @@
-import { groupBy } from '../../../kernel/collections.js';
 import { type LevelRange, spreadOf } from './ticket.js';
 
 /** A competition that began moments ago and is not full. */
@@ -19,7 +18,7 @@ export class OpenSeats {
     private readonly levelGap: number,
   ) {
     const vacancies = competitions.map((competition) => ({ ...competition }));
-    this.bands = groupBy(vacancies, ({ lowestLevel }) => this.bandOf(lowestLevel));
+    this.bands = Map.groupBy(vacancies, ({ lowestLevel }) => this.bandOf(lowestLevel));
   }
 
   /** Takes `count` seats where the spread, with `level` in it, is least and within the gap. Gives that competition's id. */

@@ -1,4 +1,3 @@
-import { groupBy } from '../../../kernel/collections.js';
 import { Line } from './line.js';
 import { Lineups, type Shape } from './lineup.js';
 import type { MatchingRules } from './rules.js';
@@ -21,7 +20,7 @@ export class Pool {
     const isFullParty = (ticket: Ticket): boolean => sides > 1 && sideSize > 1 && sizeOf(ticket) === sideSize;
     this.everyone = new Line(inLevelOrder, lineups);
     this.fullParties = new Line(inLevelOrder.filter(isFullParty), lineups);
-    for (const [country, tickets] of groupBy(inLevelOrder, (ticket) => ticket.country)) {
+    for (const [country, tickets] of Map.groupBy(inLevelOrder, (ticket) => ticket.country)) {
       this.countries.set(country, new Line(tickets, lineups));
     }
   }

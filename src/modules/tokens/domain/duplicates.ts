@@ -1,4 +1,3 @@
-import { getOrCreate } from '../../../kernel/collections.js';
 import type { Spool, Spooled } from './spool.js';
 
 const HEADER = 'token,freq\n';
@@ -24,7 +23,7 @@ export class Duplicates {
   add(range: number, token: string, frequency: number): void {
     this.count++;
     this.surplus += frequency - 1;
-    const ranges = getOrCreate(this.rowsByFrequency, frequency, () => []);
+    const ranges = this.rowsByFrequency.getOrInsertComputed(frequency, () => []);
     const rows = (ranges[range] ??= { spooled: [], pending: '' });
     rows.pending += `${token},${frequency}\n`;
     if (rows.pending.length < PENDING_CHARACTERS) return;

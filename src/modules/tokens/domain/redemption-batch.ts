@@ -1,4 +1,3 @@
-import { getOrCreate } from '../../../kernel/collections.js';
 import { AppError } from '../../../kernel/errors.js';
 import { type Campaign, closureOf } from './campaign.js';
 import { type Miss, missLimitOf } from './misses.js';
@@ -72,7 +71,7 @@ export class RedemptionBatch {
 
   /** To a player, a code that only servers may redeem does not exist. */
   private screenPlayer({ pseudonym }: Attempt, facts: AttemptFacts): AppError | undefined {
-    const misses = getOrCreate(this.missesByPlayer, pseudonym, () => [...facts.misses]);
+    const misses = this.missesByPlayer.getOrInsertComputed(pseudonym, () => [...facts.misses]);
     const limit = missLimitOf(misses, this.now);
     if (limit || facts.campaign?.redeemers === 'player') return limit;
     const miss = { number: (misses[0]?.number ?? 0) + 1, at: this.now };

@@ -1,4 +1,3 @@
-import { getOrCreate } from '../../../kernel/collections.js';
 import type { Spool, Spooled } from './spool.js';
 import { CARRIAGE_RETURN, LINE_FEED } from './token-format.js';
 import type { TokenPacking } from './token-packing.js';
@@ -138,7 +137,7 @@ export class TokenBuckets {
   }
 
   private spoolBlock(bucket: number): void {
-    getOrCreate(this.spooled, bucket, () => []).push(this.spool.keep(bytesOf(this.openBlock(bucket))));
+    this.spooled.getOrInsertComputed(bucket, () => []).push(this.spool.keep(bytesOf(this.openBlock(bucket))));
     this.slots[bucket] = bucket * this.blockWords;
   }
 }

@@ -1,5 +1,4 @@
 import type { OpenAPIObject } from '@nestjs/swagger';
-import { groupBy } from '../../../kernel/collections.js';
 import { type Operation, pathsOf, type Route, routesOf } from './operations.js';
 
 type Parameter = Exclude<NonNullable<Operation['parameters']>[number], { $ref: string }>;
@@ -13,7 +12,9 @@ const JSON_TYPE = 'application/json';
  * `/leaderboard/{leaderboard_id}`. They become one operation, which keeps the exact routes under `x-variants`.
  */
 export function mergeVariants(document: OpenAPIObject): void {
-  const groups = groupBy(routesOf(document), ({ method, path }) => [method, path.split(PLACEHOLDER)].join());
+  const groups = Map.groupBy(routesOf(document), ({ method, path }) =>
+    [method, path.split(PLACEHOLDER)].join(),
+  );
   document.paths = pathsOf(
     [...groups.values()].flatMap(([first, second]) =>
       first && second ? merge(first, second) : (first ?? []),

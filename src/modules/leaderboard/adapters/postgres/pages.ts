@@ -1,4 +1,3 @@
-import { getOrCreate } from '../../../../kernel/collections.js';
 import type { RawDb } from '../../../../platform/postgres/keyed-postgres.js';
 import type { Standing } from '../../domain/entry.js';
 import { pageOf, windowOf } from '../../domain/paging.js';
@@ -106,6 +105,6 @@ async function readRows(db: RawDb, windows: readonly Window[]): Promise<Map<numb
       WHERE range.of IS NULL OR country = range.of OFFSET range.skip LIMIT range.take
     ) AS found ORDER BY page, rank`;
   const byPage = new Map<number, StandingRow[]>();
-  for (const { page, ...row } of rows) getOrCreate(byPage, page, () => []).push(row);
+  for (const { page, ...row } of rows) byPage.getOrInsertComputed(page, () => []).push(row);
   return byPage;
 }

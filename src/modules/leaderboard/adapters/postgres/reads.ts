@@ -1,4 +1,3 @@
-import { getOrCreate } from '../../../../kernel/collections.js';
 import type { KeyedPostgres, RawDb } from '../../../../platform/postgres/keyed-postgres.js';
 import { Prisma } from '../../../../platform/postgres/postgres.js';
 import type { Board } from '../../domain/board.js';
@@ -49,7 +48,7 @@ export async function readStandings(db: RawDb, lists: readonly Wanted[]): Promis
   const found = new Map<number, Map<string, Standing>>();
   const rows = await Promise.all([false, true].map((isGroup) => readRows(db, lists, isGroup)));
   for (const { list, ...row } of rows.flat()) {
-    getOrCreate(found, list, () => new Map<string, Standing>()).set(row.playerId, toStanding(row));
+    found.getOrInsertComputed(list, () => new Map<string, Standing>()).set(row.playerId, toStanding(row));
   }
   return lists.map((_wanted, list) => found.get(list) ?? new Map<string, Standing>());
 }

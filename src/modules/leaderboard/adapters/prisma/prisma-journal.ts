@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import { Batcher } from '../../../../kernel/batcher.js';
-import { getOrCreate } from '../../../../kernel/collections.js';
 import type { IdempotencyRecord } from '../../../../kernel/idempotency.js';
 import type { Commit, JournalRow, Position } from '../../../../kernel/journal.js';
 import { PostgresJournal } from '../../../../platform/journal/postgres-journal.js';
@@ -60,7 +59,7 @@ export class PrismaJournal implements Journal {
     const boards = new Map<string, string[]>();
     if (playerIds.length === 0) return boards;
     for (const { playerId, name } of await this.keyed.run((db) => readBoardsOf(db, playerIds)))
-      if (name !== null) getOrCreate(boards, playerId, () => []).push(name);
+      if (name !== null) boards.getOrInsertComputed(playerId, () => []).push(name);
     return boards;
   }
 

@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { groupBy } from '../../../../kernel/collections.js';
 import { Log } from '../../../../kernel/log.js';
 import { Metrics } from '../../../../platform/metrics/metrics.js';
 import { Redis } from '../../../../platform/redis/redis.js';
@@ -46,7 +45,7 @@ export class RedisRankIndex implements RankIndex {
   }
 
   private async lookUpAcross(queries: readonly LookupQuery[]): FromIndex<(Lookup | undefined)[]> {
-    const parts = [...groupBy(queries, ({ board }) => this.partitionOf(board))];
+    const parts = [...Map.groupBy(queries, ({ board }) => this.partitionOf(board))];
     const answers = await Promise.all(parts.map(([partition, part]) => partition.lookup(part)));
     if (!answers.every((answer) => answer !== undefined)) return undefined;
     const found = new Map(

@@ -1,5 +1,4 @@
 import { serverWritesOnly } from '../../../../kernel/caller.js';
-import { getOrCreate } from '../../../../kernel/collections.js';
 import type { AppError } from '../../../../kernel/errors.js';
 import { type IdempotencyRecord, replay } from '../../../../kernel/idempotency.js';
 import { LIMITS } from '../../../../kernel/limits.js';
@@ -49,7 +48,9 @@ export async function addScores(
   const firstByKey = new Map<string, Score>();
   const fresh = scores.filter((score) => {
     const key = score.idempotency?.key;
-    return key === undefined || (!stored.has(key) && getOrCreate(firstByKey, key, () => score) === score);
+    return (
+      key === undefined || (!stored.has(key) && firstByKey.getOrInsertComputed(key, () => score) === score)
+    );
   });
   const { refusals, changed } = await record(db, fresh, writers);
   if (fresh.length === scores.length) return { refusals, changed };
