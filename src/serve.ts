@@ -4,7 +4,7 @@ import { sleep } from './kernel/time.js';
 import { AccessSettings } from './platform/access/access-settings.js';
 import { Settings } from './platform/config/settings.js';
 import { createHttpApp, type HttpApp } from './platform/http/http-app.js';
-import { keepNextTickFast, keepRequestsYoung } from './platform/runtime/engine.js';
+import { keepRequestsYoung } from './platform/runtime/engine.js';
 import { createLog } from './platform/runtime/log.js';
 import { type NodeRole, ThisNode } from './platform/runtime/this-node.js';
 
@@ -15,7 +15,6 @@ const LISTEN_BACKLOG = 4096;
 
 export async function serve(role: NodeRole): Promise<void> {
   keepRequestsYoung();
-  keepNextTickFast();
   const { isKeyless } = new AccessSettings();
   const { port, bindAddress, dataDir, databaseUrl, redisUrl, shutdownDelayMs } = new Settings();
   const log = createLog(role);

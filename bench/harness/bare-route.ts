@@ -2,7 +2,6 @@
 import { Controller, Get, Module } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
-import { keepNextTickFast } from '../../src/platform/runtime/engine.js';
 
 @Controller()
 class BareController {
@@ -15,8 +14,6 @@ class BareController {
 @Module({ controllers: [BareController] })
 class BareModule {}
 
-// A yardstick that slowed down during the run would flatter every share.
-keepNextTickFast();
 const app = await NestFactory.create(BareModule, new FastifyAdapter(), { logger: false });
 await app.listen(0, '127.0.0.1');
 process.on('disconnect', () => process.exit());
