@@ -5,14 +5,13 @@ import { eventually } from '../../test/support/eventually.js';
 import { secondsOf } from '../harness/bench.js';
 import type { BenchRequest } from '../harness/wrk.js';
 import { untilSettled } from '../leaderboard/checks.js';
+import { measureWhileListsFill } from '../leaderboard/country-lists.js';
 import { othersDuring, reportOthers } from '../leaderboard/others.js';
-import { measureRead, measureWrite, type Scene } from '../leaderboard/routes.js';
+import { measureRead, measureWrite, type Route, type Scene } from '../leaderboard/routes.js';
 
 const LEAGUE = { tiers: ['bronze', 'silver', 'gold'], group_size: 30, promote: 7, demote: 5 };
 const REWARDS = [{ from: 0, to: 29, reward: { gems: 10 } }];
 const LONGEST_WAIT_MS = 600_000;
-/** The first reads of an entry fill its country's list, here on nine boards at once. */
-const COUNTRY_LISTS_SECONDS = 20;
 const NAMES = {
   score: 'a league score',
   group: 'a league group of 30',
@@ -136,11 +135,8 @@ export async function measureSeveralBoards(scene: Scene): Promise<void> {
     body: { user_id: id, boards: boards.slice(0, 3), score: 1 },
   });
   await bench.measure(node, { name: write, target: 0.25, requests: () => players.requests(result) });
-  await measureRead(scene, {
-    name: read,
-    target: 0.25,
-    warmUpSeconds: COUNTRY_LISTS_SECONDS,
-    request: (id) => ({ path: `/players/${id}/entries` }),
-  });
+  const entries: Route = { name: read, target: 0.25, request: (id) => ({ path: `/players/${id}/entries` }) };
+  await measureWhileListsFill(scene, entries);
+  await measureRead(scene, entries);
   await Promise.all(boards.map((board) => node.delete(`/boards/${board}`)));
 }

@@ -4,13 +4,14 @@ import { sleep } from '../../src/kernel/time.js';
 import { MAX_BOARDS } from '../../src/modules/leaderboard/domain/board.js';
 import { playerToken } from '../../test/support/keys.js';
 import { secondsOf } from '../harness/bench.js';
-import { HEAVY_PER_SECOND } from '../harness/bystanders.js';
-import { paced, percentile } from '../harness/timing.js';
+import { Load } from '../harness/wrk.js';
 import { reportOthers } from '../leaderboard/others.js';
 import type { Scene } from '../leaderboard/routes.js';
 import { quietP99, secondsUntil } from './routes.js';
 
 const NAMES = { list: '10,000 boards: a player lists them', reset: '10,000 boards reset at one instant' };
+/** Enough for more than the nine a second that the limit allows. */
+const LISTS_AT_ONCE = 3;
 /** Ample for giving every board its schedule. */
 const RESET_LEAD_MS = 45_000;
 
@@ -38,16 +39,19 @@ export async function measureTenThousandBoards(scene: Scene): Promise<void> {
   if (bench.wants(NAMES.reset)) await measureReset(scene, boards, quietMs);
 }
 
-/** The benchmark lifts the rate limit, which would otherwise refuse most of these. Replies are left unparsed. */
+/**
+ * The benchmark lifts the rate limit, which would otherwise refuse most of these. wrk reads the megabytes, because here
+ * they would delay the timing of the others.
+ */
 async function listAtFullRate({ bench, node, players }: Scene): Promise<void> {
-  const headers = { authorization: `Bearer ${playerToken(players.pick())}` };
-  const list = async (): Promise<void> => {
-    const response = await fetch(`${node.url}/boards`, { headers });
-    assert.equal(response.status, 200);
-    await response.body?.pipeTo(new WritableStream());
-  };
-  const times = await paced(HEAVY_PER_SECOND, list, () => sleep(2000 * bench.options.seconds));
-  bench.report(`${NAMES.list}: its median`, `${percentile(0.5, times).toFixed(0)} ms`);
+  const load = new Load(node.url, [{ path: '/boards', credential: playerToken(players.pick()) }]);
+  const { answered, seconds, p50Ms, failed } = await load.run(LISTS_AT_ONCE, 3 * bench.options.seconds);
+  load.close();
+  assert.equal(failed, 0);
+  bench.report(
+    `${NAMES.list}: its median`,
+    `${p50Ms.toFixed(0)} ms, at ${(answered / seconds).toFixed(0)} a second`,
+  );
 }
 
 async function measureReset(scene: Scene, boards: string[], quietMs: number): Promise<void> {

@@ -157,7 +157,7 @@ export class Bench {
     return { rounds, remark };
   }
 
-  private async bareRate(connections: number): Promise<number> {
+  async bareRate(connections = CONNECTIONS): Promise<number> {
     const { answered, seconds } = await this.bare.run(connections, BARE_SECONDS);
     this.bareRates.set(connections, answered / seconds);
     return answered / seconds;

@@ -2,6 +2,7 @@ import { randomInt, randomUUID } from 'node:crypto';
 import { withFarPostgres } from '../harness/far-postgres.js';
 import type { BenchRequest } from '../harness/wrk.js';
 import { untilSettled } from './checks.js';
+import { measureWhileListsFill } from './country-lists.js';
 import { COUNTRIES } from './population.js';
 import { measureRead, measureWrite, type Route, type Scene } from './routes.js';
 
@@ -43,6 +44,7 @@ export async function measureNamedBoard(scene: Scene): Promise<void> {
     },
   ];
   await measureWrite(scene, { name: 'submit', target: 0.42, request: score });
+  await measureWhileListsFill(scene, { name: 'own entry', request: ownEntry });
   for (const route of reads) await measureRead(scene, route);
   await measureWrite(scene, {
     name: 'submit with a fresh Idempotency-Key',

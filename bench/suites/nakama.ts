@@ -83,11 +83,11 @@ async function compare({ bench, node, players }: Scene, url: string, pair: Pair)
     { url: node.url, requests: players.requests(pair.ours), after: () => untilSettled(node) },
     { url, requests },
   ]);
-  const times = ours / theirs;
+  const [times, ceiling] = [ours / theirs, (await bench.bareRate()) / theirs];
   if (times < target) bench.missedTargets.push(`${name} (beside Nakama)`);
   bench.report(
     name,
-    `${ours.toFixed(0)} against ${theirs.toFixed(0)} req/s: ${times.toFixed(1)} times (target ${target})`,
+    `${ours.toFixed(0)} against ${theirs.toFixed(0)} req/s: ${times.toFixed(1)} times (target ${target}; the bare route is ${ceiling.toFixed(1)} times)`,
   );
   return [{ name, times, target }];
 }

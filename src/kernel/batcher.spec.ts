@@ -166,3 +166,24 @@ test('begins a batch with half of a crowd, but keeps a small one together', asyn
   expect(await sizesOfBatches(30)).toEqual([30]);
   expect(await sizesOfBatches(201)).toEqual([101, 100]);
 });
+
+test('sends the next batch beside a full one, and lets one with room finish first', async () => {
+  const begun: number[][] = [];
+  const store = Promise.withResolvers<void>();
+  const batcher = (): Batcher<number, number> =>
+    new Batcher({
+      name: 'jobs',
+      overlapsWhenFull: true,
+      maxBatchWeight: 2,
+      run: (ids) => (begun.push(ids), store.promise.then(() => ids)),
+    });
+  const [crowded, calm] = [batcher(), batcher()];
+  const answers = [...[1, 2, 3, 4, 5].map((id) => crowded.submit(id)), calm.submit(6)];
+  await letTurnsPass(2);
+  answers.push(calm.submit(7));
+  await letTurnsPass(2);
+
+  expect(begun).toEqual([[1, 2], [3, 4], [6]]);
+  store.resolve();
+  expect(await Promise.all(answers)).toEqual([1, 2, 3, 4, 5, 6, 7]);
+});

@@ -10,7 +10,7 @@ import { Journal, RankIndex, Tables } from './ports.js';
 import { Reader } from './reader.js';
 
 /** Keeps one script to about a millisecond. */
-const SIZES_AT_ONCE = 1000;
+const SIZES_AT_ONCE = 250;
 const LOOKUPS_AT_ONCE = 100;
 /** With no more boards than this, looking for a player on each costs less than asking Postgres which they are on. */
 const SEARCHED_BOARDS = 24;

@@ -17,10 +17,10 @@ const BATCH_ROWS = 4000;
 const PAGE_SURCHARGE_ROWS = 180;
 /** Longer than the first count of a board of a million takes, when Redis has just gone. */
 const MAX_WAIT_MS = 4000;
-/** A group's size is not known until it is read. */
-const GROUP_ROWS = 200;
+/** A group's size is not known until it is read, and each member costs a search for their rank. */
+const GROUP_ROWS = 400;
 
-/** The reads that wait for one store. Each kind has one batch in flight. Callers in a batch may share an answer. */
+/** The reads that wait for one store. Callers in a batch may share an answer. */
 export class ReadBatches {
   readonly lookups: Batcher<LookupQuery, Answer<Lookup>>;
   readonly pages: Batcher<PageQuery, Answer<Page>>;
@@ -30,6 +30,7 @@ export class ReadBatches {
       name: 'rank lookups',
       run: (queries) => lookUpTogether(store, queries),
       halvesCrowds: true,
+      overlapsWhenFull: true,
       weigh: ({ playerIds, isGroup }) => (isGroup ? GROUP_ROWS : 1 + playerIds.length),
       maxBatchWeight: BATCH_ROWS,
       maxWaitMs: MAX_WAIT_MS,
@@ -38,6 +39,7 @@ export class ReadBatches {
       name: 'board pages',
       run: async (queries) => (await store.pages(queries)) ?? queries.map(() => null),
       keyOf: keyOfPage,
+      overlapsWhenFull: true,
       weigh: ({ limit }) => limit + PAGE_SURCHARGE_ROWS,
       maxBatchWeight: BATCH_ROWS,
       maxWaitMs: MAX_WAIT_MS,
