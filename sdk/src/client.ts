@@ -8,12 +8,17 @@ const METHODS: Method[] = ['get', 'post', 'put', 'patch', 'delete'];
 export function createRostrumClient(config: Config, { retry, device }: Omit<Connection, 'client'>): Client {
   const client = createClient({ ...config, throwOnError: true, requestValidator });
   client.interceptors.response.use(refusePages);
-  client.interceptors.error.use((error, response) => (response ? new RostrumError(response, error) : error));
+  client.interceptors.error.use(asRefusal);
   const callWith = (method: Method) => (options: RequestOptions) => {
     const result = new Call({ client, retry, device }, method, options).run();
     return options.throwOnError === false ? result.catch(asResult) : result;
   };
   return { ...client, ...Object.fromEntries(METHODS.map((method) => [method, callWith(method)])) };
+}
+
+/** A reply that was cut off, or cannot be read, stays a failure of the network. */
+function asRefusal(error: unknown, response: Response | undefined): unknown {
+  return !response || response.ok || error instanceof Error ? error : new RostrumError(response, error);
 }
 
 function asResult(error: unknown): object {
