@@ -22,6 +22,19 @@ export default defineConfig(
     },
   },
   {
+    files: ['**/*.spec.ts'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector:
+            "ExpressionStatement > CallExpression[callee.object.name='fc'][callee.property.name='assert']",
+          message: 'Await fc.assert, or the test passes before the property has run.',
+        },
+      ],
+    },
+  },
+  {
     // The import rules see modules, not the names taken from them.
     files: ['src/modules/*/application/**/*.ts'],
     ignores: ['**/*.spec.ts'],

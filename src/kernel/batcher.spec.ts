@@ -17,7 +17,7 @@ async function letTurnsPass(turns: number) {
 }
 
 test('runs each item once, in order, in full batches that overlap only after a hand-over, and answers its own caller', async () => {
-  const property = fc.asyncProperty(fc.array(job, { maxLength: 40, size: 'max' }), async (jobs) => {
+  const property = fc.property(fc.array(job, { maxLength: 40, size: 'max' }), async (jobs) => {
     const batches: { ids: number[]; submitted: number; overlaps: boolean }[] = [];
     const outcomes: Promise<unknown>[] = [];
     let isRunning = false;

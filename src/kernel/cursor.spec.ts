@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { decodeCursor, encodeCursor } from './cursor.js';
 
-test('a cursor fits in a URL and gives its values back', () => {
+test('a cursor fits in a URL and gives its values back', async () => {
   const value = fc.oneof(
     fc.string({ unit: 'binary' }),
     fc.double({ noNaN: true, noDefaultInfinity: true }).map((n) => n + 0),
@@ -11,7 +11,7 @@ test('a cursor fits in a URL and gives its values back', () => {
     expect(encodeURIComponent(cursor)).toBe(cursor);
     expect(decodeCursor(cursor, (decoded) => decoded)).toEqual(values);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 test.each(['', '!', encodeCursor(['text']), Buffer.from('null').toString('base64url')])(

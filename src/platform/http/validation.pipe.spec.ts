@@ -73,7 +73,7 @@ test.each([
   expect(() => read(type, { name: 'a', ...input })).toThrow(detail);
 });
 
-test('no value in any field causes anything but a refusal', () => {
+test('no value in any field causes anything but a refusal', async () => {
   const field = fc.constantFrom('name', 'limit', 'flag', 'sort', 'id', 'items');
   const property = fc.property(field, fc.jsonValue(), (name, value) => {
     try {
@@ -83,5 +83,5 @@ test('no value in any field causes anything but a refusal', () => {
       expect(error.message).toContain(name);
     }
   });
-  fc.assert(property, { seed: 1, numRuns: 1000 });
+  await fc.assert(property, { seed: 1, numRuns: 1000 });
 });

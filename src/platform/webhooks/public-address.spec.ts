@@ -14,7 +14,7 @@ const PRIVATE_RANGES = [
   ['224.0.0.0', 3],
 ] as const;
 
-it('refuses every private IPv4 address, however IPv6 wraps it', () => {
+it('refuses every private IPv4 address, however IPv6 wraps it', async () => {
   const model = new BlockList();
   for (const [network, bits] of PRIVATE_RANGES) model.addSubnet(network, bits);
   const privateAddress = fc.ipV4().filter((address) => model.check(address));
@@ -22,7 +22,7 @@ it('refuses every private IPv4 address, however IPv6 wraps it', () => {
     const hex = Buffer.from(address.split('.').map(Number)).toString('hex').replace(/.{4}/, '$&:');
     return [address, `::ffff:${address}`, `::ffff:${hex}`, `::${hex}`, `64:ff9b::${hex}`, `2002:${hex}::1`];
   };
-  fc.assert(
+  await fc.assert(
     fc.property(privateAddress, (address) => expect(forms(address).filter(isPublicAddress)).toEqual([])),
     { seed: 1, numRuns: 500 },
   );

@@ -156,7 +156,7 @@ test('random operations agree with a naive model, through both stores and across
     ]);
     const now = () => new Date(clock['now']).toISOString();
     const model = new NaiveModel(now());
-    const rounds = fc.sample(fc.tuple(fc.array(writes, { minLength: 30, maxLength: 30 }), reads), {
+    const rounds = await fc.sample(fc.tuple(fc.array(writes, { minLength: 30, maxLength: 30 }), reads), {
       seed: 2027,
       numRuns: 28,
       unbiased: true,

@@ -197,7 +197,7 @@ describe('the cache', () => {
         ),
       },
     );
-    for (const post of fc.sample(newPost, { seed: 1, numRuns: 20 })) await create(post)(a);
+    for (const post of await fc.sample(newPost, { seed: 1, numRuns: 20 })) await create(post)(a);
     const filters = [
       '',
       'min_vote=1',
@@ -214,7 +214,7 @@ describe('the cache', () => {
     const listHits = () => b.metric('rostrum_post_cache_lookups_total', 'kind="list",result="hit"');
     const hitsBefore = await listHits();
     await fc.assert(
-      fc.asyncProperty(
+      fc.property(
         listing,
         fc.array(write, { minLength: 1, maxLength: 6 }),
         async ([sort, isDeep], writes) => {

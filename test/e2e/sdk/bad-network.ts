@@ -2,8 +2,11 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, request as forward, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 
-/** `lose` lets the service do the work and cuts off its answer. A number is answered as a proxy's error. */
-export type Fault = 'pass' | 'lose' | 'refuse' | 'hang' | 'portal' | number;
+/**
+ * `lose` lets the service do the work and cuts off its answer, and `truncate` does so after the headers. A number is
+ * answered as a proxy's error.
+ */
+export type Fault = 'pass' | 'lose' | 'truncate' | 'refuse' | 'hang' | 'portal' | number;
 
 export interface Seen {
   route: string;
@@ -72,7 +75,7 @@ export class BadNetwork {
     else if (fault === 'portal')
       response.writeHead(200, { 'content-type': 'text/html' }).end('<h1>Log in</h1>');
     else if (typeof fault === 'number') response.writeHead(fault, { 'retry-after': this.retryAfter }).end();
-    else if (fault !== 'hang') this.relay(request, response, fault === 'lose');
+    else if (fault !== 'hang') this.relay(request, response, fault);
   }
 
   private cutStreams(order: ServerResponse): void {
@@ -80,10 +83,12 @@ export class BadNetwork {
     order.end();
   }
 
-  private relay(request: IncomingMessage, response: ServerResponse, isLost: boolean): void {
+  private relay(request: IncomingMessage, response: ServerResponse, fault: Fault): void {
     const { method, url: path, headers } = request;
     const onward = forward(this.target, { method, path, headers, agent: false }, (answer) => {
-      if (isLost) response.destroy();
+      if (fault === 'lose') response.destroy();
+      else if (fault === 'truncate')
+        response.writeHead(answer.statusCode, answer.headers).write('{', () => response.destroy());
       else answer.pipe(response.writeHead(answer.statusCode, answer.headers));
     });
     request.pipe(onward).on('error', () => response.destroy());

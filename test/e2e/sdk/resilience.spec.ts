@@ -86,7 +86,7 @@ describe('device login', () => {
 describe('retries', () => {
   test('a score whose answers are lost counts once, and the next score has a key of its own', async () => {
     const rostrum = game();
-    network.spoil('/scores', 'lose', 'refuse', 'lose');
+    network.spoil('/scores', 'lose', 'refuse', 'truncate');
     expect((await submit(rostrum, 5)).data.score).toBe(5);
     expect((await submit(rostrum, 5)).data.score).toBe(10);
     const keys = network.seenAt('/scores').map(({ key }) => key);

@@ -23,8 +23,8 @@ test('a tier that has been redefined is found by its name, or else by its height
   expect(tierAfter(promotedToGold, { ...LEAGUE, tiers: ['low', 'high'] })).toBe(1);
 });
 
-test('every group holds one tier, and only the last of each tier is not full', () => {
-  fc.assert(
+test('every group holds one tier, and only the last of each tier is not full', async () => {
+  await fc.assert(
     fc.property(
       fc.integer({ min: 1, max: 4 }),
       fc.array(fc.nat(2), { maxLength: 40 }),

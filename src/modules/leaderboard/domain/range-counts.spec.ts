@@ -13,7 +13,7 @@ const entries = (maxLength, maxKey) =>
     size: 'max',
   });
 
-test('ranks and pages from the counts are those of a sorted list, as entries come and go', () => {
+test('ranks and pages from the counts are those of a sorted list, as entries come and go', async () => {
   const check = (first, later, start, country) => {
     const all = [...first, ...later].map((entry, n) => ({ ...entry, stamp: `${n}` }));
     const counts = new RangeCounts();
@@ -43,7 +43,7 @@ test('ranks and pages from the counts are those of a sorted list, as entries com
     }
   };
   const country = fc.constantFrom(undefined, 'tr', 'no', 'zz');
-  fc.assert(fc.property(entries(6000, 500), entries(900, 1), fc.nat(4500), country, check), {
+  await fc.assert(fc.property(entries(6000, 500), entries(900, 1), fc.nat(4500), country, check), {
     seed: 21,
     numRuns: 40,
   });

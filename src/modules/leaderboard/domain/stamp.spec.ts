@@ -8,8 +8,8 @@ const columns = fc.array(
   { maxLength: 4 },
 );
 
-test('stamps sort as text by each subscore in turn, and then by position', () => {
-  fc.assert(
+test('stamps sort as text by each subscore in turn, and then by position', async () => {
+  await fc.assert(
     fc.property(columns, seq, seq, (columns, seqA, seqB) => {
       const [a, b] = [columns.map(({ a }) => a), columns.map(({ b }) => b)];
       const [stampA, stampB] = [

@@ -19,7 +19,7 @@ const RUNNING: Competition = {
   result: null,
 };
 
-test('standings go by score, then by id ignoring case, then by code point', () => {
+test('standings go by score, then by id ignoring case, then by code point', async () => {
   const id = fc.string({
     unit: fc.constantFrom('a', 'A', 'b', 'B', '1', 'É', 'é', 'Ａ', '😀', '😁'),
     maxLength: 3,
@@ -28,7 +28,7 @@ test('standings go by score, then by id ignoring case, then by code point', () =
   const seats = fc.uniqueArray(fc.record({ player_id: id, score: fc.integer({ min: -1, max: 1 }) }), {
     selector: ({ player_id }) => player_id,
   });
-  fc.assert(
+  await fc.assert(
     fc.property(seats, (seats) => {
       const playerIds = seats.map(({ player_id }) => player_id);
       const expected = seats

@@ -13,14 +13,14 @@ test('two new players become 27.635389 and 22.364611', () => {
   ]);
 });
 
-test('ratings agree with openskill on games with teams and draws', () => {
+test('ratings agree with openskill on games with teams and draws', async () => {
   const rating = fc.record({
     mu: fc.double({ min: -10, max: 60, noNaN: true }),
     sigma: fc.double({ min: 0.5, max: 9, noNaN: true }),
     games: fc.nat(5),
   });
   const side = fc.record({ team: fc.array(rating, { minLength: 1, maxLength: 5 }), rank: fc.nat(3) });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(side, { minLength: 2, maxLength: 8 }), (sides) => {
       const [teams, ranks] = [sides.map(({ team }) => team), sides.map(({ rank }) => rank)];
       const expected = oracle(teams, { rank: ranks, tau: 25 / 300 }).flat();

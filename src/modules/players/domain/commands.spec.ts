@@ -54,8 +54,8 @@ const STEPS: [PlayerCommand, (model: Model) => string | void][] = [
   [new FinishErasure('a', NOW - 1), () => undefined],
 ];
 
-test('creations, bans and deletions in one batch agree with a naive model', () => {
-  fc.assert(
+test('creations, bans and deletions in one batch agree with a naive model', async () => {
+  await fc.assert(
     fc.property(fc.array(fc.constantFrom(...STEPS), { maxLength: 20 }), (steps) => {
       const draft = newDraft();
       const model: Model = { exists: false, isBanned: false, isErasing: false, events: [] };
@@ -83,11 +83,11 @@ test.each([0, 1])(
   },
 );
 
-test('a sign-up is refused exactly when the hour that began with the first has had its limit', () => {
+test('a sign-up is refused exactly when the hour that began with the first has had its limit', async () => {
   const pauses = fc.array(fc.constantFrom(0, 1, SIGN_UP_WINDOW_MS / 2, SIGN_UP_WINDOW_MS - 1), {
     maxLength: 30,
   });
-  fc.assert(
+  await fc.assert(
     fc.property(pauses, fc.integer({ min: 1, max: 4 }), (pauses, limit) => {
       let [now, admittedAt, tally]: [number, number[], SignUps | undefined] = [0, [], undefined];
       for (const pause of pauses) {

@@ -61,8 +61,8 @@ const command = fc.oneof(
   { weight: 1, arbitrary: postId.map((id): Command => ({ kind: 'delete', postId: id, caller: SERVER })) },
 );
 
-test('a batch answers as its commands would one by one, and its commit leads to the same state', () => {
-  fc.assert(
+test('a batch answers as its commands would one by one, and its commit leads to the same state', async () => {
+  await fc.assert(
     fc.property(fc.array(ballot), fc.array(command, { maxLength: 20 }), (earlier, commands) => {
       const model = modelOf(IDS, earlier);
       const facts = factsOf(model);
@@ -122,11 +122,11 @@ test('posts made in one millisecond get UUIDs that sort in the order they were m
   for (const id of ids) expect(id).toMatch(/^[\da-f]{8}-[\da-f]{4}-7[\da-f]{3}-8[\da-f]{3}-[\da-f]{12}$/);
 });
 
-test('a player gets to post exactly when their last 60 seconds hold fewer posts than the limit', () => {
+test('a player gets to post exactly when their last 60 seconds hold fewer posts than the limit', async () => {
   const batches = fc.array(
     fc.tuple(fc.constantFrom(0, 1, 29_999, 30_000, 60_000), fc.integer({ min: 1, max: 4 })),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.integer({ min: 1, max: 5 }), batches, (perMinute, steps) => {
       const posted: number[] = [];
       let facts = factsOf(new Map());

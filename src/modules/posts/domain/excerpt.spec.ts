@@ -38,10 +38,10 @@ const listings = fc.record({
   after: maybe(fc.record({ score: fc.nat(2), id: fc.constant('120') })),
 });
 
-test('an excerpt that is carried through deltas gives the page that a fresh read would', () => {
+test('an excerpt that is carried through deltas gives the page that a fresh read would', async () => {
   const writes = fc.array(fc.tuple(post, fc.nat(4)), { maxLength: 20 });
   let advanced = 0;
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(post, { minLength: 30 }), listings, writes, (initial, listing, steps) => {
       const posts = new Map(initial.map((post) => [post.id, post]));
       const rows = naiveRows(posts, listing);

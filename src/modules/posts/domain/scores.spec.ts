@@ -36,8 +36,8 @@ test.each([
   expect(controversialScore(tally(up, down))).toBeCloseTo(score, 6);
 });
 
-test('best lies between 0 and the share of upvotes, and an upvote raises it', () => {
-  fc.assert(
+test('best lies between 0 and the share of upvotes, and an upvote raises it', async () => {
+  await fc.assert(
     fc.property(votes, votes, (up, down) => {
       const score = bestScore(tally(up, down));
       expect(score).toBeGreaterThanOrEqual(0);

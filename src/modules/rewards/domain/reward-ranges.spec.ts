@@ -4,8 +4,8 @@ import { rangesProblem, rewardFor } from './reward-ranges.js';
 const rank = fc.nat(9);
 const tier = fc.constantFrom(undefined, 'silver', 'gold');
 
-it('pays as if earlier ranges were painted over later ones', () => {
-  fc.assert(
+it('pays as if earlier ranges were painted over later ones', async () => {
+  await fc.assert(
     fc.property(fc.array(fc.record({ from: rank, to: rank, tier })), tier, (spans, playerTier) => {
       const ranges = spans.map((span, index) => ({ ...span, reward: { index } }));
       const painted = new Array(10).fill(undefined);

@@ -93,7 +93,7 @@ test('gives what a plain map gives, however the file was saved', async () => {
     'May, 2030\n\nCodes\n',
   );
   await fc.assert(
-    fc.asyncProperty(files, starts, habits, async ({ options, tokens }, start, habit) => {
+    fc.property(files, starts, habits, async ({ options, tokens }, start, habit) => {
       const written = options.alphabet === 'a-z' ? tokens.map((token) => token.toUpperCase()) : tokens;
       expect(await runImport(start + saved(written, habit), options)).toMatchObject(model(tokens, options));
     }),
@@ -108,7 +108,7 @@ test('gives the same in any chunks and with almost no memory, in ranges that hol
     fc.integer({ min: 1, max: 100 }),
   );
   await fc.assert(
-    fc.asyncProperty(files, habits, limits, ({ options, tokens }, habit, [memoryWords, count, chunkBytes]) =>
+    fc.property(files, habits, limits, ({ options, tokens }, habit, [memoryWords, count, chunkBytes]) =>
       new DiskSpools(100).with(async (spool) => {
         const sorter = new TokenSorter(new TokenFormat(options.length, options.alphabet), spool, memoryWords);
         const lines = new TokenLines(new TokenIntake(sorter.format, sorter.buckets, false, nameOption), 1);

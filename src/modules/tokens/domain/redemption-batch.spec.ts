@@ -102,8 +102,8 @@ function batched({ campaigns, codes, batches }) {
   return outcomes;
 }
 
-test('answers as if each request came alone, however they are batched', () => {
-  fc.assert(
+test('answers as if each request came alone, however they are batched', async () => {
+  await fc.assert(
     fc.property(worlds, (world) => void expect(batched(world)).toEqual(naive(world))),
     { seed: 19, numRuns: 300 },
   );

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { CallWindow } from './call-window.js';
 
-test('allows a call exactly when the last minute holds fewer than the limit', () => {
+test('allows a call exactly when the last minute holds fewer than the limit', async () => {
   const gaps = fc.array(fc.constantFrom(0, 1, 10_000, 29_999, 30_000, 60_000), {
     maxLength: 60,
     size: 'max',
   });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.integer({ min: 1, max: 6 }), gaps, (limit, gapsMs) => {
       const window = new CallWindow({ calls: limit, spanMs: 60_000 });
       const calls: number[] = [];

@@ -4,8 +4,8 @@ import { ifFresh, lastKnown, reportEntry } from './freshness.js';
 const REPORT = { text: '{}', isStale: false };
 const times = fc.integer({ min: 0, max: 1_000_000 });
 
-test('the last known report is the newest, and serving it again never extends its life', () => {
-  fc.assert(
+test('the last known report is the newest, and serving it again never extends its life', async () => {
+  await fc.assert(
     fc.property(fc.array(times), times, times, (fetchTimes, staleMs, laterMs) => {
       const copies = fetchTimes.map((time) => reportEntry(REPORT, time, staleMs));
       const newest = Math.max(...fetchTimes);

@@ -10,8 +10,8 @@ const queries = fc.record({
   lang: fc.constantFrom('en', 'fr', 'pt', 'pt_br'),
 });
 
-test('a key ignores case, surrounding spaces and Unicode form', () => {
-  fc.assert(
+test('a key ignores case, surrounding spaces and Unicode form', async () => {
+  await fc.assert(
     fc.property(cities, fc.constantFrom('NFC', 'NFD'), (city, form) => {
       const respelled = query(` \t${city.toUpperCase().normalize(form)}\u3000`);
       expect(reportKey(respelled)).toBe(reportKey(query(city)));
@@ -21,8 +21,8 @@ test('a key ignores case, surrounding spaces and Unicode form', () => {
   );
 });
 
-test('queries that differ in city, units or language never share a key', () => {
-  fc.assert(
+test('queries that differ in city, units or language never share a key', async () => {
+  await fc.assert(
     fc.property(queries, queries, (a, b) => {
       expect(reportKey(a) === reportKey(b)).toBe(
         a.city === b.city && a.units === b.units && a.lang === b.lang,

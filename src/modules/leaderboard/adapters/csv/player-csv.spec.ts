@@ -82,7 +82,7 @@ test('--decimal-mark settles what the file does not', async () => {
   expect(await column('points', 'points', ['1,250'], 'comma')).toEqual([1.25]);
 });
 
-test('reads numbers as any locale writes them', () => {
+test('reads numbers as any locale writes them', async () => {
   const locales = {
     'en-US': 'point',
     'en-IN': 'point',
@@ -91,7 +91,7 @@ test('reads numbers as any locale writes them', () => {
     'fr-FR': 'comma',
     sv: 'comma',
   } as const;
-  fc.assert(
+  await fc.assert(
     fc.property(fc.integer(), fc.constantFrom(...Object.entries(locales)), (thousandths, [locale, mark]) => {
       expect(readNumber((thousandths / 1000).toLocaleString(locale), mark)).toBe(thousandths / 1000);
     }),
@@ -135,8 +135,8 @@ test('long ids are kept whole', async () => {
   expect(await column('user_id', 'playerId', ids)).toEqual(ids);
 });
 
-test('an escaped cell is no formula, and reads back exactly', () => {
-  fc.assert(
+test('an escaped cell is no formula, and reads back exactly', async () => {
+  await fc.assert(
     fc.property(fc.string({ unit: fc.constantFrom(..."'=+-@ a\t") }), (text) => {
       expect(escapeFormula(text)).not.toMatch(/^\s*[=+\-@\t]/);
       expect(unescapeFormula(escapeFormula(text))).toBe(text);

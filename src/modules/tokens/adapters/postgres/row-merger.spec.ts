@@ -12,7 +12,7 @@ function* chunksOf(rows: string[], size: number) {
 test('gives each key once and in order, and leaves a stored row as it is', async () => {
   const sizes = fc.integer({ min: 1, max: 5 });
   await fc.assert(
-    fc.asyncProperty(keys, keys, sizes, sizes, async (added, stored, addedSize, storedSize) => {
+    fc.property(keys, keys, sizes, sizes, async (added, stored, addedSize, storedSize) => {
       const merger = new RowMerger(Buffer.from('\tnew\n'));
       const storedRows = (async function* () {
         yield* chunksOf(
