@@ -24,7 +24,8 @@ export async function measureWhileListsFill(
     );
     answered += round.answered;
     seconds += round.seconds;
-    isFilling = (await readsFromPostgres()) > before;
+    // Postgres may take the whole first round to count a large board.
+    isFilling = round.answered === 0 || (await readsFromPostgres()) > before;
   }
   load.close();
   bench.report(
