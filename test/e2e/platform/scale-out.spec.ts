@@ -37,7 +37,8 @@ test('shutdown finishes the requests in flight, and waits for no unused connecti
   );
   const stopped = node.stop();
   await unused.closed;
-  await expect(RawConnection.open(node.url)).rejects.toThrow('ECONNREFUSED');
+  // Unused connections may be closed a moment before the listener is.
+  await eventually(() => expect(RawConnection.open(node.url)).rejects.toThrow('ECONNREFUSED'));
   await unlock();
   expect(outcomeOf(await waiting.closed)).toEqual([200, undefined]);
   expect(await stopped).toMatchObject({ code: 0, stderr: '' });
