@@ -6,7 +6,7 @@ import { paced, percentile } from './timing.js';
 
 export const SCORES_PER_SECOND = 100;
 /** Just within a player's default 600 requests a minute. */
-export const HEAVY_PER_SECOND = 9;
+const HEAVY_PER_SECOND = 9;
 const LEAST_SECONDS = 7;
 const TARGET_TIMES_QUIET = 10;
 
