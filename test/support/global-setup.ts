@@ -9,7 +9,7 @@ export default function prepareTests({ rootDir }) {
   mkdirSync(cache, { recursive: true });
   const folder = mkdtempSync(join(cache, 'rostrum-tests-'));
   process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
-  const [command, emptyPostgres] = [join(folder, 'main.mjs'), join(folder, 'postgres')];
+  const [command, emptyPostgres] = [join(folder, 'main.cjs'), join(folder, 'postgres')];
   execFileSync(process.execPath, ['--import=tsx', join(__dirname, 'prepare.ts'), command, emptyPostgres], {
     stdio: 'inherit',
   });

@@ -13,11 +13,17 @@ export interface Outcome {
 
 export const MAIN = join(PACKAGE_ROOT, 'dist', 'main.js');
 
+/** Optimising Prisma's WebAssembly, and collecting garbage while the heap grows, take a third of a start. */
+export const QUICK_START_FLAGS = [
+  '--liftoff-only',
+  '--min-semi-space-size=32',
+  '--initial-old-space-size=256',
+];
+
 /** Node's arguments for the quickest start. Commands that load no Nest start sooner unbundled. */
 function quickStartOf([command = '']: string[]): string[] {
   const bundle = process.env.TEST_COMMAND;
-  // Optimising Prisma's WebAssembly takes a fifth of a start's processor time.
-  return bundle && !['tokens', 'migrate'].includes(command) ? ['--liftoff-only', bundle] : [MAIN];
+  return bundle && !['tokens', 'migrate'].includes(command) ? [...QUICK_START_FLAGS, bundle] : [MAIN];
 }
 
 /** The built `rostrum` command in a process of its own. It inherits no setting from the test's environment. */
