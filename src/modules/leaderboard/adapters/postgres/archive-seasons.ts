@@ -1,8 +1,8 @@
 import { appendEvents } from '../../../../platform/events/insert-events.js';
 import { type Db, type Postgres, Prisma } from '../../../../platform/postgres/postgres.js';
 import type { Board } from '../../domain/board.js';
-import { NO_COUNTRY } from '../../domain/entry.js';
 import { seasonClosedEvent, type TopRow } from '../../domain/season-events.js';
+import { moveToArchive } from './move-to-archive.js';
 
 const SEASONS_AT_ONCE = 50;
 /** A season of this many entries is archived by itself, so that no reader of a small one waits for it. */
@@ -35,7 +35,8 @@ export function archiveNext(postgres: Postgres, boardId?: number): Promise<boole
 async function nextWaiting(db: Db, boardId: number | undefined): Promise<number[]> {
   const ofBoard = boardId === undefined ? Prisma.empty : Prisma.sql`AND board_id = ${boardId}`;
   // The tables have no statistics on a ranking that has just filled.
-  await db.$executeRaw`SELECT set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true), set_config('work_mem', '32MB', true)`;
+  await db.$executeRaw`
+    SELECT set_config(name, 'off', true) FROM unnest('{enable_seqscan,enable_bitmapscan,enable_sort,jit}'::text[]) AS name`;
   const seasons = await db.$queryRaw<{ ranking: number; isLarge: boolean }[]>`
     SELECT ranking::float8, (
       SELECT true FROM entries WHERE ranking = season.ranking ORDER BY is_banned, sort_key OFFSET ${LARGE_SEASON} LIMIT 1
@@ -55,27 +56,11 @@ async function claim(db: Db, rankings: number[]): Promise<number[]> {
   return claimed.map(({ ranking }) => ranking);
 }
 
-/** No later change touches a closed ranking, so its entries are exactly as they were when it closed. */
-function storeFinalRanks(db: Db, rankings: number[]): Promise<Archived[]> {
+async function storeFinalRanks(db: Db, rankings: number[]): Promise<Archived[]> {
+  const totals = await moveToArchive(db, rankings);
   return db.$queryRaw`
-    WITH closed AS (
-      DELETE FROM entries WHERE ranking = ANY (${rankings}::bigint[])
-      RETURNING ranking, is_banned, sort_key, stamp, player_id, country, score, metadata, achieved_at, attempts, tier, league_group
-    ), stored AS (
-      INSERT INTO final_entries (ranking, rank, country, country_rank, player_id, score, stamp, metadata, achieved_at,
-                                 attempts, tier, league_group, league_id, group_rank, group_members)
-      SELECT ranking, row_number() OVER (PARTITION BY ranking ORDER BY sort_key, stamp) - 1, country,
-             CASE WHEN country <> ${NO_COUNTRY} THEN row_number() OVER (PARTITION BY ranking, country ORDER BY sort_key, stamp) - 1 END,
-             player_id, score, stamp, metadata, achieved_at, attempts, tier, league_group,
-             CASE WHEN league_group IS NOT NULL THEN (SELECT board_id FROM closed_seasons WHERE ranking = closed.ranking) END,
-             CASE WHEN league_group IS NOT NULL THEN row_number() OVER (in_group ORDER BY sort_key, stamp) - 1 END,
-             CASE WHEN league_group IS NOT NULL THEN count(*) OVER in_group END
-      FROM closed WHERE NOT is_banned WINDOW in_group AS (PARTITION BY ranking, league_group)
-      RETURNING ranking
-    ), totals AS MATERIALIZED (
-      SELECT ranking, count(*) FROM stored GROUP BY ranking
-    ), archived AS (
-      UPDATE closed_seasons SET total = coalesce((SELECT count FROM totals WHERE ranking = closed_seasons.ranking), 0)
+    WITH archived AS (
+      UPDATE closed_seasons SET total = (${totals}::integer[])[array_position(${rankings}::bigint[], ranking)]
       WHERE ranking = ANY (${rankings}::bigint[]) RETURNING ranking, board, closed_at, total
     )
     SELECT board, closed_at AS "closedAt", total FROM archived ORDER BY ranking`;

@@ -1,6 +1,7 @@
 import type { Position } from '../../../../kernel/journal.js';
 import { chunksOf } from '../../../../kernel/collections.js';
 import { type Db, Prisma } from '../../../../platform/postgres/postgres.js';
+import { scan } from '../../../../platform/postgres/scan.js';
 import type { BoardCensus, Snapshot } from '../../application/ports.js';
 import type { Board } from '../../domain/board.js';
 import type { Standing } from '../../domain/entry.js';
@@ -9,7 +10,6 @@ import { JOURNAL_PIN, readMark } from '../../../../platform/journal/statements.j
 import { ENTRY_COLUMNS, inCountry, ranked, type StandingRow, toStanding } from './rows.js';
 
 const CHUNK_ROWS = 1000;
-const FETCH_CHUNK = Prisma.raw(`FETCH ${CHUNK_ROWS} FROM scan`);
 
 export async function readBoards(db: Db, names?: readonly string[]): Promise<Board[]> {
   const rows = await db.board.findMany({ where: names && { name: { in: [...names] } } });
@@ -49,12 +49,16 @@ export class PrismaSnapshot implements Snapshot {
       yield { changes: JSON.stringify(changes), count: changes.length };
     }
     // Postgres writes each change, so that a million of them pass through this process as plain text.
-    const entries = this.scan<{ change: string }>(Prisma.sql`
+    const entries = scan<{ change: string }>(
+      this.db,
+      Prisma.sql`
       SELECT array_to_json(ARRAY['entry', ranking::text, player_id, sort_key::text, stamp, country, is_banned::integer::text,
                                  concat(league_group), score::text, level::text, display_name, metadata, concat(achieved_at::bigint),
                                  concat(attempts), concat(tier)])::text AS change
       FROM entries WHERE ranking = ANY (${boards.map(({ ranking }) => ranking)}::bigint[])
-      ORDER BY ranking, is_banned, sort_key, stamp`);
+      ORDER BY ranking, is_banned, sort_key, stamp`,
+      CHUNK_ROWS,
+    );
     for await (const rows of entries)
       yield { changes: `[${rows.map(({ change }) => change).join()}]`, count: rows.length };
   }
@@ -62,20 +66,18 @@ export class PrismaSnapshot implements Snapshot {
   async *standings(name: string, country: string | undefined): AsyncIterable<Standing[]> {
     const board = await this.board(name);
     if (!board) return;
-    const chunks = this.scan<StandingRow>(Prisma.sql`
+    const chunks = scan<StandingRow>(
+      this.db,
+      Prisma.sql`
       SELECT * FROM (
         SELECT ${ENTRY_COLUMNS}, (row_number() OVER (ORDER BY sort_key, stamp ROWS UNBOUNDED PRECEDING) - 1)::integer AS rank
         FROM ${ranked(board.ranking)} ORDER BY sort_key, stamp
-      ) AS numbered WHERE true ${inCountry(country)}`);
+      ) AS numbered WHERE true ${inCountry(country)}`,
+      CHUNK_ROWS,
+    );
     let countryRank = 0;
     for await (const rows of chunks) {
       yield rows.map((row) => toStanding(country ? { ...row, countryRank: countryRank++ } : row));
     }
-  }
-
-  private async *scan<Row>(query: Prisma.Sql): AsyncIterable<Row[]> {
-    await this.db.$executeRaw`DECLARE scan NO SCROLL CURSOR FOR ${query}`;
-    for (let rows: Row[]; (rows = await this.db.$queryRaw<Row[]>(FETCH_CHUNK)).length > 0;) yield rows;
-    await this.db.$executeRaw`CLOSE scan`;
   }
 }
