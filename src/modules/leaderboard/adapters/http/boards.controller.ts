@@ -42,10 +42,10 @@ export class BoardsController {
   ): Promise<void> {
     const { limit = DEFAULT_PAGE_ROWS, cursor } = query;
     if ((query.limit ?? cursor) === undefined)
-      return sendJson(reply, renderBoards(await this.list.whole(viewer)));
+      return sendJson(reply, await renderBoards(await this.list.whole(viewer)));
     const { boards, nextCursor } = await this.list.page(viewer, limit, cursor);
     if (nextCursor) reply.header('link', `</boards?limit=${limit}&cursor=${nextCursor}>; rel="next"`);
-    sendJson(reply, renderBoards(boards));
+    sendJson(reply, await renderBoards(boards));
   }
 
   @Get(':board')
