@@ -10,6 +10,7 @@ import type {
 import type { Board } from '../../domain/board.js';
 import type { IndexState } from '../../domain/index-state.js';
 import type { Lookup, LookupQuery, Page, PageQuery } from '../../domain/queries.js';
+import { PartitionBoards } from './partition-boards.js';
 import { lookUp } from './partition-lookups.js';
 import { readPages } from './partition-pages.js';
 import type { PartitionScripts } from './partition-scripts.js';
@@ -19,7 +20,6 @@ import { ReplyReader } from './reply-reader.js';
 import { indexScript, positionText } from './scripts.js';
 
 const STATE = indexScript<string>('state');
-const BOARDS = indexScript<string>('boards');
 const TOTALS = indexScript<string>('totals');
 const FILL_COUNTRIES = indexScript<string>('changes', 'fill-countries');
 const APPLY = indexScript<string>('changes', 'apply');
@@ -31,7 +31,7 @@ const BOARD_CHANGE = /\["(?:board|board-deleted|season-closed)","\d+","([^"]+)"/
 export class RedisPartition implements IndexPartition {
   readonly builder: IndexBuilder;
   readonly inspector: IndexInspector;
-  private listed: { version: string; boards: readonly Board[] } = { version: '', boards: [] };
+  private readonly boardList: PartitionBoards;
 
   constructor(
     private readonly scripts: PartitionScripts,
@@ -40,6 +40,7 @@ export class RedisPartition implements IndexPartition {
   ) {
     this.builder = new RedisIndexBuilder(scripts, allRoots);
     this.inspector = new RedisIndexInspector(scripts);
+    this.boardList = new PartitionBoards(scripts);
   }
 
   async state(building?: string): Promise<IndexState | null | undefined> {
@@ -49,13 +50,7 @@ export class RedisPartition implements IndexPartition {
   }
 
   boards(): FromIndex<readonly Board[]> {
-    const known = this.listed;
-    return this.scripts.ask(BOARDS, [known.version], (reply) => {
-      const version = reply.texts(2).join('\0');
-      if (version === known.version) return known.boards;
-      this.listed = { version, boards: reply.all(() => readListedBoard(reply)) };
-      return this.listed.boards;
-    });
+    return this.boardList.list();
   }
 
   sizes(boards: readonly Board[]): FromIndex<(BoardSize | undefined)[]> {
@@ -111,10 +106,4 @@ export class RedisPartition implements IndexPartition {
     const names = Array.from(changes.matchAll(BOARD_CHANGE), ([, name]) => name as string);
     return JSON.stringify(names.filter((name) => !this.holds(name)));
   }
-}
-
-/** Its ranking comes first, which the definition repeats. */
-function readListedBoard(reply: ReplyReader): Board {
-  reply.text();
-  return reply.board() as Board;
 }
