@@ -3,7 +3,8 @@ import { connect } from 'node:net';
 import pg from 'pg';
 import { sleep } from '../../src/kernel/time.js';
 import { KEYS } from '../../test/support/keys.js';
-import { secondsOf } from '../harness/bench.js';
+import { secondsOf, TARGET_ROUNDS } from '../harness/bench.js';
+import { percentile } from '../harness/timing.js';
 import { Load } from '../harness/wrk.js';
 import { untilSettled } from './checks.js';
 import { around, BOARD, score } from './named-board.js';
@@ -58,13 +59,19 @@ export async function measureBackup(scene: Scene): Promise<void> {
     return answered / seconds;
   };
   const aWhile = (): Promise<void> => sleep(1000 * bench.options.seconds);
-  await rate();
-  const [usual, { p99Ms: quietMs }] = [await rate(), await othersDuring(scene, aWhile)];
+  const settledRate = async (rounds: number): Promise<number> => {
+    const rates: number[] = [];
+    while (rates.length < rounds) rates.push(await rate());
+    return percentile(0.5, rates.slice(-TARGET_ROUNDS));
+  };
+  const [usual, { p99Ms: quietMs }] = [
+    await settledRate(1 + TARGET_ROUNDS),
+    await othersDuring(scene, aWhile),
+  ];
   const backup = new pg.Client(stack.postgres.url);
   await backup.connect();
   await backup.query('BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1');
-  let last = usual;
-  for (let round = 0; round < BACKUP_ROUNDS; round++) last = await rate();
+  const last = await settledRate(BACKUP_ROUNDS);
   if (last < BACKUP_TARGET * usual) bench.missedTargets.push(name);
   bench.report(
     `${name}, at its end`,

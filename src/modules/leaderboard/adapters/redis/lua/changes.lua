@@ -30,13 +30,23 @@ local function entry_changes_in(json, on_other)
   return rankings
 end
 
-local function change_group(ranking, group, player_id, is_joining)
-  local key, members = open_groups(ranking), { is_joining and player_id or nil }
-  for _, member in ipairs(split(call('HGET', key, group))) do
-    if member ~= player_id then push(members, member) end
-  end
-  local growth = members[1] and call('HSET', key, group, concat(members, NUL)) or -call('HDEL', key, group)
+local function put_group(ranking, group, members)
+  local key = ranking.groups
+  local growth = members ~= '' and call('HSET', key, group, members) or -call('HDEL', key, group)
   if growth ~= 0 then call('HINCRBY', ranking.counts, 'groups', growth) end
+end
+
+local function join_group(ranking, group, player_id)
+  local others = members_in(ranking, group)
+  put_group(ranking, group, others and player_id .. NUL .. others or player_id)
+end
+
+local function leave_group(ranking, group, player_id)
+  local others = {}
+  for _, member in ipairs(split(members_in(ranking, group))) do
+    if member ~= player_id then push(others, member) end
+  end
+  put_group(ranking, group, concat(others, NUL))
 end
 
 -- What a ranking's changes add to and take from its keys. `countries` has a list edit for each country among them.
@@ -108,8 +118,8 @@ local function write_entries(ranking, changed, stored, version)
     if before then take_out(edit, before, player_id) end
     if change[1] == 'entry' then put_in(edit, change) else push(edit.removed, player_id) end
     local old_group, new_group = before and ranking.has_groups and group_of(before) or '', change[8] or ''
-    if old_group ~= new_group and old_group ~= '' then change_group(ranking, old_group, player_id, false) end
-    if old_group ~= new_group and new_group ~= '' then change_group(ranking, new_group, player_id, true) end
+    if old_group ~= new_group and old_group ~= '' then leave_group(ranking, old_group, player_id) end
+    if old_group ~= new_group and new_group ~= '' then join_group(ranking, new_group, player_id) end
   end
   write_edit(ranking, edit, version)
   return edit.members

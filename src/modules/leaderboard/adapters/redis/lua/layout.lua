@@ -84,10 +84,13 @@ local function open_ranking(number)
   return ranking
 end
 
-local function open_groups(ranking)
-  local key = ranking.keys .. 'groups'
-  check_size('HLEN', key, tonumber(call('HGET', ranking.counts, 'groups') or 0))
-  return key
+-- A group's player ids, joined. Nothing if it has none.
+local function members_in(ranking, group)
+  if not ranking.groups then
+    ranking.groups = ranking.keys .. 'groups'
+    check_size('HLEN', ranking.groups, tonumber(call('HGET', ranking.counts, 'groups') or 0))
+  end
+  return call('HGET', ranking.groups, group)
 end
 
 local function read_country_list(ranking, country)

@@ -18,7 +18,7 @@ end
 local function group_members(ranking, player_id)
   local entry = call('HGET', ranking.entries, player_id)
   local group = entry and group_of(entry) or ''
-  return group == '' and {} or split(call('HGET', open_groups(ranking), group))
+  return group == '' and {} or split(members_in(ranking, group))
 end
 
 local function country_rank(ranking, country, member)
