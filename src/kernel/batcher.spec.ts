@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { Batcher } from './batcher.js';
 import { yieldToOthers } from './time.js';
+import { afterReads } from './turn.js';
 
 const MAX_WEIGHT = 10;
 
@@ -186,4 +187,52 @@ test('sends the next batch beside a full one, and lets one with room finish firs
   expect(begun).toEqual([[1, 2], [3, 4], [6]]);
   store.resolve();
   expect(await Promise.all(answers)).toEqual([1, 2, 3, 4, 5, 6, 7]);
+});
+
+describe('a batcher that gathers while the node is busy', () => {
+  let nowMs: number;
+  let sizes: number[];
+  let batcher: Batcher<number, number>;
+
+  beforeEach(async () => {
+    [nowMs, sizes] = [0, []];
+    jest.spyOn(performance, 'now').mockImplementation(() => nowMs);
+    const run = async (items: number[]) => (sizes.push(items.length), items);
+    batcher = new Batcher({ name: 'jobs', gathersWhileBusy: true, run });
+    await batcher.submit(0);
+  });
+  afterEach(() => jest.restoreAllMocks());
+
+  /** One item arrives in each turn, as other requests do. */
+  async function submitWhileBusy(turns: number, msPerTurn: number) {
+    const answers: Promise<number>[] = [];
+    for (let turn = 0; turn < turns; turn++) {
+      answers.push(batcher.submit(turn));
+      await afterReads();
+      nowMs += msPerTurn;
+    }
+    expect(await Promise.all(answers)).toEqual([...answers.keys()]);
+  }
+
+  test('waits for no clock on an idle node', async () => {
+    for (const item of [1, 2, 3]) expect(await batcher.submit(item)).toBe(item);
+    expect(sizes).toEqual([1, 1, 1, 1]);
+  });
+
+  test('sends the items of many busy turns together', async () => {
+    await submitWhileBusy(10, 0);
+    expect(sizes).toEqual([1, 10]);
+  });
+
+  test('stops gathering once the batch is no longer small', async () => {
+    await submitWhileBusy(100, 0);
+    expect(Math.min(...sizes.slice(1, -1))).toBeGreaterThanOrEqual(32);
+    expect(Math.max(...sizes)).toBeLessThanOrEqual(34);
+  });
+
+  test('stops gathering after 20 ms, however busy the node stays', async () => {
+    await submitWhileBusy(40, 5);
+    expect(Math.max(...sizes)).toBeGreaterThanOrEqual(4);
+    expect(Math.max(...sizes)).toBeLessThanOrEqual(6);
+  });
 });

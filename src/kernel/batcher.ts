@@ -1,7 +1,7 @@
 import { channel } from 'node:diagnostics_channel';
 import { AppError, overloaded } from './errors.js';
 import { SECOND_MS } from './time.js';
-import { afterHandlers } from './turn.js';
+import { afterHandlers, isNextTurnIdle } from './turn.js';
 
 export interface BatchReport {
   name: string;
@@ -49,6 +49,11 @@ export interface BatcherOptions<Item, Result> {
    * gains league groups a quarter, and the rows around a player a tenth.
    */
   overlapsWhenFull?: boolean;
+  /**
+   * A small batch that would closely follow the last one waits for as long as the node has other work. That suits
+   * Postgres, where a call costs far more than its items. It gains mixed traffic a third.
+   */
+  gathersWhileBusy?: boolean;
 }
 
 interface Waiter<Item, Result> {
@@ -114,7 +119,9 @@ const CALLER_LEFT = new AppError('unavailable', 'caller_left', 'The caller hung 
 /** They are answered in one go, during which nothing else is served. */
 const MAX_CALLERS = 1000;
 /** A smaller batch costs more in round trips than it gains by overlapping. */
-const SMALLEST_HALF = 32;
+const SMALL_BATCH = 32;
+/** A batch stops gathering this long after the last one began. */
+const GATHERING_MS = 20;
 
 /**
  * Items that arrive while a batch is in flight form the next batch. There is no timer, so an idle service
@@ -124,6 +131,8 @@ export class Batcher<Item, Result> {
   private readonly waiting: Waiter<Item, Result>[] = [];
   private readonly inFlight = new Set<Batch<Item, Result>>();
   private isHandedOver = true;
+  private isGathering = false;
+  private lastBegunMs = -Infinity;
 
   constructor(private readonly options: BatcherOptions<Item, Result>) {}
 
@@ -140,18 +149,33 @@ export class Batcher<Item, Result> {
     });
   }
 
-  private runNext(): void {
+  private runNext(isNodeIdle = false): void {
     const { maxInFlight = 2 } = this.options;
     if (!this.isHandedOver || this.inFlight.size === maxInFlight || this.waiting.length === 0) return;
+    if (!isNodeIdle && this.isWorthGathering()) return void this.gather();
+    this.lastBegunMs = performance.now();
     const batch = new Batch(this.options);
     batch.fillFrom(this.waiting, this.options.halvesCrowds ? this.halfOfCrowd() : MAX_CALLERS);
     if (batch.items.length > 0) void this.runBatch(batch);
   }
 
+  private isWorthGathering(): boolean {
+    if (!this.options.gathersWhileBusy || this.waiting.length >= SMALL_BATCH) return false;
+    return performance.now() - this.lastBegunMs < GATHERING_MS;
+  }
+
+  private async gather(): Promise<void> {
+    if (this.isGathering) return;
+    this.isGathering = true;
+    const isNodeIdle = await isNextTurnIdle();
+    this.isGathering = false;
+    this.runNext(isNodeIdle);
+  }
+
   private halfOfCrowd(): number {
     let crowd = this.waiting.length;
     for (const { callers } of this.inFlight) crowd += callers.length;
-    return Math.min(Math.max(Math.ceil(crowd / 2), SMALLEST_HALF), MAX_CALLERS);
+    return Math.min(Math.max(Math.ceil(crowd / 2), SMALL_BATCH), MAX_CALLERS);
   }
 
   private async runBatch(batch: Batch<Item, Result>): Promise<void> {

@@ -48,7 +48,11 @@ export class OrderedWriter<Command, Result, Decision, Locked> {
     private readonly steps: OrderedSteps<Command, Result, Decision, Locked>,
     private readonly lane = new WriteLane(),
   ) {
-    this.batcher = new Batcher({ ...options, run: (commands, controls) => this.write(commands, controls) });
+    this.batcher = new Batcher({
+      ...options,
+      gathersWhileBusy: true,
+      run: (commands, controls) => this.write(commands, controls),
+    });
   }
 
   submit(command: Command): Promise<Result> {

@@ -6,6 +6,7 @@ interface Turn {
 }
 
 let current: Turn | undefined;
+let busyTurns = 0;
 
 /** Resolves once this turn has read all its sockets. */
 export function afterReads(): Promise<void> {
@@ -17,8 +18,15 @@ export function afterHandlers(): Promise<void> {
   return (current ??= beginTurn()).handlers;
 }
 
+/** Whether the sockets, read once more without waiting, bring nothing to handle or to answer. */
+export function isNextTurnIdle(): Promise<boolean> {
+  const before = busyTurns;
+  return new Promise((resolve) => setImmediate(() => setImmediate(() => resolve(busyTurns === before))));
+}
+
 /** Node runs every pending promise and tick between two immediates. */
 function beginTurn(): Turn {
+  busyTurns++;
   const reads = new Promise<void>((resolve) =>
     setImmediate(() => {
       current = undefined;

@@ -15,6 +15,7 @@ export class CopyChecks {
   private rotatedAt = 0;
   private readonly batcher = new Batcher<string, void>({
     name: 'standings checks',
+    gathersWhileBusy: true,
     keyOf: (id) => id,
     run: (ids) => this.checkAll(ids),
   });

@@ -11,6 +11,7 @@ import { Publisher } from './publisher.js';
 export class Scoring {
   private readonly batcher = new Batcher<Score, void>({
     name: 'competition scores',
+    gathersWhileBusy: true,
     run: (scores, { handOver }) => this.addAll(scores, handOver),
   });
 

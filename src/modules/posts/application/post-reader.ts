@@ -16,6 +16,7 @@ const MAX_BATCH_POSTS = 256;
 export class PostReader {
   private readonly postLoads = new Batcher<string, Post>({
     name: 'post reads',
+    gathersWhileBusy: true,
     maxBatchWeight: MAX_BATCH_POSTS,
     maxWaitMs: READ_WAIT_MS,
     keyOf: (id) => id,
