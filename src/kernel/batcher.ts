@@ -41,7 +41,7 @@ export interface BatcherOptions<Item, Result> {
   maxInFlight?: number;
   /**
    * A batch begins with at most half of a crowd, so that the node works on one half while the store has the other.
-   * That gains scores and lookups 6%. Pages that callers share lose as much.
+   * That gains scores, joins and lookups 6%, and competition scores a quarter. Pages that callers share lose by it.
    */
   halvesCrowds?: boolean;
   /**

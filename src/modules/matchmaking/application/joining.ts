@@ -42,6 +42,7 @@ const WIDE_SEARCHES_PER_BATCH = 4;
 export class Joining {
   private readonly requests = new Batcher<Request, JoinResult | undefined>({
     name: 'joins',
+    halvesCrowds: true,
     run: (requests, { handOver }) => this.runAll(requests, handOver),
   });
 

@@ -12,6 +12,7 @@ export class Scoring {
   private readonly batcher = new Batcher<Score, void>({
     name: 'competition scores',
     gathersWhileBusy: true,
+    halvesCrowds: true,
     run: (scores, { handOver }) => this.addAll(scores, handOver),
   });
 

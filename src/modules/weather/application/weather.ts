@@ -54,13 +54,7 @@ export class Weather {
 
   current(caller: Caller, query: WeatherQuery): Answer | Promise<Answer> {
     const key = reportKey(query);
-    const recalled = this.recall(key);
-    if (recalled) return recalled;
-    // Players do not share a load, which may fail for one of them alone. They still share the call that it makes.
-    const playerId = caller.role === 'player' ? caller.playerId : undefined;
-    return this.loads
-      .run(JSON.stringify([key, playerId]), () => this.load(key, query, playerId))
-      .then((got) => this.answer(got));
+    return this.recall(key) ?? this.readOrLoad(key, query, caller);
   }
 
   cached(query: WeatherQuery): Answer | Promise<Answer> {
@@ -84,10 +78,23 @@ export class Weather {
     return { entry: { value, fetchedAt: now, freshUntil: now, keptUntil: now }, tier: 'miss' };
   }
 
-  private async load(key: string, query: WeatherQuery, playerId?: string): Promise<Sourced<RenderedReport>> {
+  private async readOrLoad(key: string, query: WeatherQuery, caller: Caller): Promise<Answer> {
     const stored = await this.shared.read<RenderedReport>(key);
-    const fresh = ifFresh(stored, this.clock.now());
-    if (fresh) return this.remember(key, { entry: fresh, tier: 'redis' });
+    const entry = ifFresh(stored, this.clock.now());
+    if (entry) return this.answer(this.remember(key, { entry, tier: 'redis' }));
+    // Players do not share a load, which may fail for one of them alone. They still share the call that it makes.
+    const playerId = caller.role === 'player' ? caller.playerId : undefined;
+    const load = (): Promise<Sourced<RenderedReport>> => this.load(key, query, stored, playerId);
+    // A load may have ended during the read.
+    return this.recall(key) ?? this.answer(await this.loads.run(JSON.stringify([key, playerId]), load));
+  }
+
+  private async load(
+    key: string,
+    query: WeatherQuery,
+    stored: Entry<RenderedReport> | undefined,
+    playerId?: string,
+  ): Promise<Sourced<RenderedReport>> {
     try {
       if (playerId !== undefined) await this.shares.spend(playerId);
       return this.remember(key, await this.fetch(key, query));

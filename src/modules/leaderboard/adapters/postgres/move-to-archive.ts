@@ -16,7 +16,7 @@ type Move = [
 
 /**
  * Moves the entries of closed rankings to the archive with their final ranks, and returns each one's total. It walks the
- * index, because sorting a million entries wrote 650 MB of temporary files, which stalled other commits.
+ * index. Sorting is a seventh quicker, but writes 650 MB of temporary files per million, which stalls other commits.
  */
 export async function moveToArchive(db: Db, rankings: readonly number[]): Promise<number[]> {
   const ranked = Prisma.sql`entries WHERE ranking = ANY (${rankings}::bigint[]) AND is_banned = false`;
