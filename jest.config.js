@@ -14,7 +14,8 @@ export default {
   testEnvironment: 'node',
   roots: ['<rootDir>/src', '<rootDir>/test'],
   testTimeout: 60_000,
-  maxWorkers: 2,
+  // Tests spend a third of their time waiting, so two cores carry three workers.
+  maxWorkers: 3,
   globalSetup: '<rootDir>/test/support/global-setup.ts',
   setupFilesAfterEnv: ['<rootDir>/test/support/check-replies.ts'],
   moduleNameMapper: { '^(@prisma/client/runtime/.*)\\.mjs$': '$1.js', '^(\\.{1,2}/.*)\\.js$': '$1' },

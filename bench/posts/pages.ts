@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import type { PostPage } from '../../src/modules/posts/adapters/http/posts.responses.js';
 import {
-  type Bookmark,
   compareBookmarks,
   cursorOf,
   SCORE_OF,
@@ -37,24 +36,25 @@ const FILTERS: Filters = [
   ]),
 ];
 
+/** A page to time, and the ids that it must begin with. */
+interface Page {
+  sort: Sort;
+  path: string;
+  ids: string[];
+}
+
 /** For each filter, the slowest uncached page: under any sort, at the top, in the middle or at the end. */
 export async function timePages(bench: Bench, node: TestNode, posts: readonly Post[]): Promise<void> {
+  // All the sorting comes first, or this process would collect its garbage while a page is being timed.
+  const cases = FILTERS.map(([filter, passes]) => ({ name: `slowest page, ${filter}`, filter, passes }))
+    .filter(({ name }) => bench.wants(name))
+    .map(({ name, filter, passes }) => ({ name, filter, pages: pagesOf(filter, posts.filter(passes)) }));
   // The node compiles its code, and opens its connections, on pages that are not timed.
   for (let limit = 1; limit < LIMIT; limit++)
     await Promise.all(SORTS.map((sort) => node.get(`/posts?sort=${sort}&limit=${limit}`)));
-  for (const [filter, passes] of FILTERS) {
-    const name = `slowest page, ${filter}`;
-    if (!bench.wants(name)) continue;
+  for (const { name, filter, pages } of cases) {
     const times: { sort: Sort; ms: number }[] = [];
-    for (const sort of SORTS) {
-      const places = posts.filter(passes).map((post) => ({ score: SCORE_OF[sort](post), id: post.id }));
-      places.sort(compareBookmarks);
-      for (const depth of new Set([0, places.length >> 1, Math.max(places.length - LIMIT / 2, 0)]))
-        times.push({
-          sort,
-          ms: await timePage(node, filter.includes('=') ? filter : '', sort, places, depth),
-        });
-    }
+    for (const page of pages) times.push({ sort: page.sort, ms: await timePage(node, page) });
     const { sort, ms } = times.reduce((slowest, time) => (time.ms > slowest.ms ? time : slowest));
     const target = TARGET_MS[filter.startsWith('search') ? 'search' : 'filter'];
     if (ms > target) bench.missedTargets.push(name);
@@ -62,23 +62,32 @@ export async function timePages(bench: Bench, node: TestNode, posts: readonly Po
   }
 }
 
+function pagesOf(filter: string, posts: readonly Post[]): Page[] {
+  const depths = new Set([0, posts.length >> 1, Math.max(posts.length - LIMIT / 2, 0)]);
+  return SORTS.flatMap((sort) => {
+    const places = posts.map((post) => ({ score: SCORE_OF[sort](post), id: post.id })).sort(compareBookmarks);
+    return Array.from(depths, (depth) => {
+      const before = places[depth - 1];
+      return {
+        sort,
+        path: `/posts?${filter.includes('=') ? filter : ''}&sort=${sort}&cursor=${before ? cursorOf(sort, before) : ''}`,
+        ids: places.slice(depth, depth + 2 * LIMIT).map(({ id }) => id),
+      };
+    });
+  });
+}
+
 /** The median of three reads, whose limits differ so that none is cached. */
-async function timePage(
-  node: TestNode,
-  filter: string,
-  sort: Sort,
-  places: Bookmark[],
-  depth: number,
-): Promise<number> {
-  const before = places[depth - 1];
-  const path = `/posts?${filter}&sort=${sort}&cursor=${before ? cursorOf(sort, before) : ''}`;
+async function timePage(node: TestNode, { path, ids }: Page): Promise<number> {
   const times: number[] = [];
   for (const limit of [LIMIT, LIMIT + 1, LIMIT + 2]) {
     const start = performance.now();
     const { posts, useCache } = (await node.get(`${path}&limit=${limit}`)).body as PostPage;
     times.push(performance.now() - start);
-    const expected = places.slice(depth, depth + limit).map(({ id }) => id);
-    assert.deepEqual({ useCache, ids: posts.map(({ id }) => id) }, { useCache: false, ids: expected });
+    assert.deepEqual(
+      { useCache, ids: posts.map(({ id }) => id) },
+      { useCache: false, ids: ids.slice(0, limit) },
+    );
   }
   return times.sort((a, b) => a - b)[1] as number;
 }
