@@ -204,6 +204,9 @@ test.each([
 
   await mend();
   await Promise.all([redisIsBack(a), redisIsBack(b)]);
-  rig.reset();
-  expect([tierOf(await weather(a, 'Paris')), tierOf(await weather(b, 'Paris'))]).toEqual(['miss', 'redis']);
+  // A cluster whose masters lost sight of each other answers pings before it serves keys again.
+  await eventually(async () => {
+    rig.reset();
+    expect([tierOf(await weather(a, 'Paris')), tierOf(await weather(b, 'Paris'))]).toEqual(['miss', 'redis']);
+  });
 });
